@@ -1,0 +1,77 @@
+"""Run a function over a stream of documents in batches, on several threads, in order.
+
+Threads are enough because the kernels release the GIL. They start at once, share the tables, and
+need no `if __name__ == "__main__"` guard in the caller's script.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from yaodian.document import Document
+from yaodian.errors import OptionError
+
+Result = TypeVar("Result")
+
+# Large enough to hide the cost of a kernel call, small enough to stay in the processor's cache.
+BATCH_CHARS = 100_000
+BATCH_DOCUMENTS = 512
+
+
+def worker_count(workers: int | None) -> int:
+    """The number of threads to use; None means every core that this process may run on."""
+    if workers is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return cores or 1
+    if workers < 1:
+        raise OptionError(f"workers must be 1 or more, not {workers}")
+    return workers
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Cut a stream into lists. The cuts depend on the documents alone, never on the workers."""
+    batch: list[Document] = []
+    chars = 0
+    for document in documents:
+        batch.append(document)
+        chars += len(document.title) + len(document.text)
+        if chars >= BATCH_CHARS or len(batch) >= BATCH_DOCUMENTS:
+            yield batch
+            batch, chars = [], 0
+    if batch:
+        yield batch
+
+
+def map_batches(
+    work: Callable[[list[Document]], Result], documents: Iterable[Document], workers: int | None = 1
+) -> Iterator[Result]:
+    """Yield `work(batch)` for each batch, lazily and in order, holding only a few at a time."""
+    threads = worker_count(workers)
+    stream = batches(documents)
+    head = list(islice(stream, 2 if threads > 1 else 0))
+    if len(head) < 2:
+        yield from map(work, chain(head, stream))
+        return
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="yaodian")
+    pending: deque[Future[Result]] = deque()
+    try:
+        for batch in chain(head, stream):
+            pending.append(pool.submit(work, batch))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def map_documents(
+    work: Callable[[list[Document]], Sequence[Result]],
+    documents: Iterable[Document],
+    workers: int | None = 1,
+) -> Iterator[Result]:
+    """Like `map_batches`, for work that gives one result for each document."""
+    return chain.from_iterable(map_batches(work, documents, workers))

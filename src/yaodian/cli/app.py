@@ -1,0 +1,115 @@
+"""The list of commands, and how a run ends."""
+
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from yaodian import __version__
+from yaodian.cli.groups import flatten_groups
+from yaodian.errors import YaodianError
+
+# A command's words, and its function as module.name under yaodian.cli.
+COMMANDS = {
+    "keywords": "keywords.keywords",
+    "tech": "categories.tech",
+    "classify": "categories.classify",
+    "topics": "categories.topics",
+    "events": "events.events",
+    "update": "categories.update",
+    "convert": "convert.convert",
+    "collect": "library.collect",
+    "search": "library.search",
+    "label": "library.label",
+    "remove": "library.remove",
+    "report": "report.report",
+    "serve": "serve.serve",
+    "train keywords": "keywords.train",
+    "train classifier": "categories.train",
+    "evaluate keywords": "keywords.evaluate",
+    "evaluate classify": "categories.evaluate_classify",
+    "evaluate tech": "categories.evaluate_tech",
+    "evaluate events": "events.evaluate",
+}
+FAMILIES = {
+    "train": "Train a model on your own labelled documents.",
+    "evaluate": "Score a job against labelled documents.",
+}
+
+
+class Messages(logging.StreamHandler):  # type: ignore[type-arg]
+    """Writes the `yaodian` log to standard error. An error there means that input was skipped."""
+
+    skipped_input = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.skipped_input |= record.levelno >= logging.ERROR
+        # Looked up each time, because a progress bar stands in for standard error while it shows.
+        self.stream = sys.stderr
+        super().emit(record)
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    """Exit with 0 when done, 1 when done but some input was unreadable, 2 when nothing was done."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A GBK console cannot show every character; an escape is better than a crash.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    log, messages = logging.getLogger("yaodian"), Messages()
+    messages.setFormatter(logging.Formatter("yaodian: %(message)s"))
+    log.addHandler(messages)
+    log.setLevel(logging.INFO)
+    try:
+        _build_app(arguments)(arguments, prog_name="yaodian")
+    except SystemExit as ending:
+        if ending.code:
+            raise
+    except (YaodianError, OSError, MemoryError) as error:
+        log.critical(_describe(error))
+        sys.exit(2)
+    finally:
+        log.removeHandler(messages)
+    sys.exit(1 if messages.skipped_input else 0)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; split the input or use fewer --workers"
+    if isinstance(error, OSError) and error.strerror:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        return f"{place}{error.strerror}; check the path, its permissions and the free disk space"
+    return str(error)
+
+
+def _build_app(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    families = {name: typer.Typer(no_args_is_help=True) for name in FAMILIES}
+    # Importing only the command that was asked for keeps start-up short.
+    asked = [name for name in COMMANDS if name.split() == arguments[: len(name.split())]]
+    for name in asked or COMMANDS:
+        module, function = COMMANDS[name].split(".")
+        family, _, word = name.rpartition(" ")
+        command = getattr(import_module(f"yaodian.cli.{module}"), function)
+        families.get(family, app).command(word)(flatten_groups(command))
+    for name, members in families.items():
+        app.add_typer(members, name=name, help=FAMILIES[name])
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"yaodian {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Keywords, categories and events for Chinese and English news and posts."""

@@ -1,0 +1,52 @@
+"""How Yaodian's inner loops are compiled."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Chars = NDArray[np.uint32]
+Ints = NDArray[np.int32]
+Keys = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls: on first use, without the GIL, cached on disk."""
+    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def subkernel(function: Function) -> Function:
+    """Compile a function that only kernels call. Having no Python entry, it compiles faster."""
+    return cast(Function, numba.extending.register_jitable(error_model="numpy")(function))
+
+
+@cache
+def _explain_the_wait() -> None:
+    logging.getLogger("yaodian").info(
+        "Compiling the fast code for this machine. This takes up to half a minute, once."
+    )
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("yaodian."):
+            _explain_the_wait()
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

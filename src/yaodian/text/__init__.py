@@ -1,0 +1,1 @@
+"""Text to flat arrays with offsets: fold, blank out noise, segment, tag."""
