@@ -20,7 +20,7 @@ Keys = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -30,7 +30,7 @@ def kernel(function: Function) -> Function:
 
 def subkernel(function: Function) -> Function:
     """Compile a function that only kernels call. Having no Python entry, it compiles faster."""
-    return cast(Function, numba.extending.register_jitable(error_model="numpy")(function))
+    return numba.extending.register_jitable(error_model="numpy")(function)
 
 
 @cache
@@ -40,7 +40,7 @@ def _explain_the_wait() -> None:
     )
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
+class _CompileNotice(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith("yaodian."):
             _explain_the_wait()
