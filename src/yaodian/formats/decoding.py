@@ -1,0 +1,55 @@
+"""Bytes to text."""
+
+import codecs
+import os
+from pathlib import Path
+
+from yaodian.errors import InputError, OptionError
+
+SAMPLE_BYTES = 200_000
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+
+
+def encoding_of(sample: bytes, encoding: str | None = None) -> str:
+    """The codec for data that starts with `sample`; the user's `encoding` wins."""
+    if encoding is None:
+        import chardet
+
+        encoding = chardet.detect(
+            sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+        )["encoding"]
+    if encoding is None:
+        raise InputError(
+            "this is binary data, or text in an unusual encoding; if it is text, give --encoding"
+        )
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise OptionError(
+            f"there is no encoding {encoding!r}; try utf-8, utf-16, gb18030 or big5"
+        ) from None
+    return codecs.lookup(encoding).name
+
+
+def undecodable(error: UnicodeError) -> InputError:
+    encoding = getattr(error, "encoding", "text")
+    return InputError(
+        f"some bytes are not valid {encoding}; give the right --encoding, or repair the file"
+    )
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text in UTF-8, UTF-16, GBK, Big5 or Windows-1252, without its byte-order mark."""
+    try:
+        return data.decode(encoding_of(data, encoding)).removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise undecodable(error) from None
+
+
+def read_entries(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
+    """The lines of a word, stop, synonym or tag list, trimmed and without the empty ones."""
+    try:
+        text = decode(Path(path).read_bytes(), encoding)
+    except InputError:
+        raise InputError(f"{path}: this is not readable text; save the list as UTF-8") from None
+    return [entry for line in text.splitlines() if (entry := line.strip())]

@@ -1,0 +1,159 @@
+"""JSON and JSON Lines, in and out."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import chain
+from typing import IO, Any
+
+import orjson
+
+from yaodian.errors import InputError, LimitError
+from yaodian.formats.columns import understand
+from yaodian.formats.decoding import decode, undecodable
+from yaodian.formats.records import json_ready
+from yaodian.formats.sources import MAX_LINE_BYTES, read_whole
+from yaodian.formats.tables import Rows, line_too_long
+
+MAX_NESTING = 100
+_SIMPLE = frozenset((str, int, bool, type(None)))
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_BLANK = re.compile(r"[\s\ufeff\x1a]*")
+
+
+def json_rows(
+    stream: IO[bytes], head: bytes, encoding: str, chosen: Mapping[str, str], by_line: bool
+) -> Rows:
+    """The records of a file. What it holds decides how it is read; `by_line` is only a hint."""
+    lines = head.decode(encoding, "ignore").lstrip("\ufeff \t\r\n").split("\n", 1)
+    first, rest = lines[0].strip(), lines[1].strip() if len(lines) > 1 else ""
+    starts_whole = first == "{" or first.startswith("[") or "}\r{" in first
+    if starts_whole or not (by_line or (first.endswith("}") and rest.startswith("{"))):
+        return _whole_rows(decode(read_whole(stream), encoding), chosen)
+    return _line_rows(stream if encoding == "utf-8" else io.TextIOWrapper(stream, encoding))
+
+
+def _line_rows(stream: IO[Any]) -> Rows:
+    lines = iter(partial(stream.readline, MAX_LINE_BYTES), stream.read(0))
+    for number, line in enumerate(lines, 1):
+        if len(line) == MAX_LINE_BYTES:
+            raise line_too_long(number)
+        try:
+            value = parse(line)
+        except InputError as error:
+            yield number, error
+        else:
+            if value is not None:
+                yield number, value if type(value) is dict else _as_row(value)
+
+
+def parse(line: bytes | str) -> Any:
+    """One line's value, or None for a blank line."""
+    try:
+        value = orjson.loads(line)
+        if _is_exact(value):
+            return value
+    except orjson.JSONDecodeError:
+        pass
+    # The standard parser takes lone surrogates, NaN and integers of any size.
+    try:
+        values = list(_values(line if isinstance(line, str) else line.decode()))
+    except UnicodeError as error:
+        raise undecodable(error) from None
+    except json.JSONDecodeError as error:
+        raise _invalid(error, f"column {error.pos + 1}") from None
+    if len(values) > 1:
+        raise InputError("the line holds several JSON values; put each on a line of its own")
+    return values[0] if values else None
+
+
+def _values(text: str) -> Iterator[Any]:
+    end = 0
+    while (start := _BLANK.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except RecursionError:
+            raise _too_deep() from None
+        except json.JSONDecodeError:
+            raise
+        except ValueError:
+            raise LimitError("a number has thousands of digits; put it in quotes") from None
+        _is_exact(value)
+        yield value
+
+
+def _is_exact(value: Any, depth: int = 1) -> bool:
+    """False if orjson may have rounded a huge integer. Refuses deep nesting on the way."""
+    if type(value) is float:
+        return abs(value) < 2**63
+    if type(value) in _SIMPLE:
+        return True
+    if depth > MAX_NESTING:
+        raise _too_deep()
+    items = value.values() if type(value) is dict else value
+    if _SIMPLE.issuperset(map(type, items)):
+        return True
+    return all([_is_exact(item, depth + 1) for item in items])  # noqa: C419 - visit them all
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"the JSON is nested more than {MAX_NESTING} levels deep; flatten it")
+
+
+def _invalid(error: json.JSONDecodeError, place: str) -> InputError:
+    return InputError(f"not valid JSON ({error.msg.removesuffix(' at')} at {place}); correct it")
+
+
+def _whole_rows(text: str, chosen: Mapping[str, str]) -> Rows:
+    try:
+        values = list(_values(text))
+    except json.JSONDecodeError as error:
+        raise _invalid(error, f"line {error.lineno}, column {error.colno}") from None
+    items = chain.from_iterable(_items(value, chosen) for value in values)
+    return ((number, _as_row(item)) for number, item in enumerate(items, 1))
+
+
+def _items(value: Any, chosen: Mapping[str, str]) -> list[Any]:
+    """The records in a JSON value, which may wrap them or hold them by column or by id."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    fields = understand(list(value), chosen).fields
+    if "text" in fields or "title" in fields:
+        by_column = all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts)
+        if by_column:  # As pandas writes a frame.
+            return [{name: value[name][index] for name in value} for index in parts[0]]
+        if isinstance(value[fields.get("text") or fields["title"]], str) and "text" in fields:
+            return [value]
+    if parts and all(_is_record(part, chosen) for part in parts):
+        return [{"id": key, **part} for key, part in value.items()]
+    wrapped = [_items(part, chosen) for part in parts if isinstance(part, dict | list)]
+    lists = [items for items in wrapped if items and _is_record(items[0], chosen)]
+    user = value.get("user")
+    name = user.get("nickname") or user.get("screen_name") if isinstance(user, dict) else None
+    if name and isinstance(posts := value.get("weibo"), list):
+        return [{"screen_name": name, **post} if isinstance(post, dict) else post for post in posts]
+    return max(lists, key=len, default=[value])
+
+
+def _is_record(value: Any, chosen: Mapping[str, str]) -> bool:
+    return isinstance(value, dict) and understand(list(value), chosen).has_text
+
+
+def _as_row(value: Any) -> dict[str, Any] | InputError:
+    if isinstance(value, str):
+        return {"text": value}
+    if isinstance(value, dict):
+        return value
+    return InputError(f'{value!r:.40} is not a record; write it like {{"text": "..."}}')
+
+
+def json_line(record: Any) -> bytes:
+    """One line of JSON Lines, in UTF-8."""
+    try:
+        return orjson.dumps(record, default=json_ready, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:  # A lone surrogate, or an integer past 64 bits.
+        text = json.dumps(json_ready(record), ensure_ascii=False, separators=(",", ":"))
+        return text.encode(errors="backslashreplace") + b"\n"

@@ -1,0 +1,157 @@
+"""A table's rows to `Document`s, and a `Document` to a record."""
+
+import logging
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from yaodian.document import Document
+from yaodian.errors import InputError, YaodianError
+from yaodian.formats import values as cell
+from yaodian.formats.columns import FIELDS, Columns, understand
+from yaodian.formats.times import TimeParser
+from yaodian.formats.weibo import tidy_post
+
+log = logging.getLogger("yaodian")
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("title", "text"), cell.as_text),
+    **dict.fromkeys(("id", "label", "author", "url", "site", "repost_of", "event"), cell.as_name),
+    **dict.fromkeys(("reposts", "comments", "likes"), cell.as_count),
+    "keywords": cell.as_keywords,
+    "link_titles": cell.as_lines,
+}
+_CLOCK_ONLY = re.compile(r"\d\d?[:：]\d\d(?:[:：]\d\d)?(?: ?[AaPp][Mm])?")
+_MAX_PLANS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """What to do with rows that have one set of columns, worked out once for all of them."""
+
+    columns: Columns
+    conversions: list[tuple[str, str, Callable[[Any], Any]]]
+    carried: list[tuple[str, str]]
+    times: tuple[str, ...]
+
+
+@dataclass
+class RowConverter:
+    """Makes the documents of one table. A cell that fits no field is kept in `extra`."""
+
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    times: TimeParser = field(default_factory=TimeParser)
+    need_times: bool = False
+    on_unread: Callable[[str, YaodianError], None] | None = None
+    damaged_ids: int = 0
+    _plans: dict[tuple[str, ...], _Plan] = field(default_factory=dict)
+
+    def columns(self, row: Mapping[str, Any]) -> Columns:
+        return self._plan(tuple(row)).columns
+
+    def convert(self, row: Mapping[str, Any], default_id: str) -> Document:
+        names = tuple(row)
+        plan = self._plans.get(names) or self._plan(names)
+        extra = {kept_as: row[column] for column, kept_as in plan.carried}
+        values: dict[str, Any] = {"extra": extra, "row": row}
+        for name, column, convert in plan.conversions:
+            value = row[column]
+            if value is None or value == "":
+                continue
+            try:
+                values[name] = convert(value)
+            except ValueError:
+                self._keep_unread(name, column, value, extra)
+        if not values.get("id"):
+            values["id"] = default_id
+        elif cell.is_damaged_id(row[plan.columns.fields["id"]]):
+            self.damaged_ids += 1
+        if plan.times:
+            values["time"] = self._time(row, plan.times, extra)
+        if plan.columns.export:
+            tidy_post(values, row)
+        return Document(**values)
+
+    def _plan(self, names: tuple[str, ...]) -> _Plan:
+        columns = understand(names, self.chosen)
+        fields = dict(columns.fields)
+        time = fields.pop("time", None)
+        if len(self._plans) > _MAX_PLANS:
+            self._plans.clear()
+        plan = self._plans[names] = _Plan(
+            columns,
+            [(name, column, _CONVERTERS[name]) for name, column in fields.items()],
+            [(column, _kept_name(column)) for column in columns.others],
+            (time, *columns.spare_times) if time else (),
+        )
+        return plan
+
+    def _keep_unread(self, name: str, column: str, value: Any, extra: dict[str, Any]) -> None:
+        wanted = "a count" if _CONVERTERS[name] is cell.as_count else "text"
+        error = InputError(
+            f"{column!r} holds {value!r:.60}, which is not {wanted}; "
+            f"correct it, or choose another column with --column {name}=NAME"
+        )
+        if name in ("title", "text"):
+            raise error
+        extra[_kept_name(column)] = value
+        if self.on_unread and str(value).strip():
+            self.on_unread(name, error)
+
+    def _time(
+        self, row: Mapping[str, Any], columns: tuple[str, ...], extra: dict[str, Any]
+    ) -> datetime | None:
+        value = row[columns[0]] if len(columns) == 1 else _joined_time([row[c] for c in columns])
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return None
+        try:
+            return self.times.parse(value)
+        except YaodianError as error:
+            if self.need_times:
+                raise
+            extra["time_text"] = value
+            if self.on_unread:
+                self.on_unread("time", error)
+            return None
+
+
+def _kept_name(column: str) -> str:
+    return f"original_{column}" if column in FIELDS else column
+
+
+def _joined_time(cells: list[Any]) -> Any:
+    """The first time among the cells; a bare clock is put together with the day beside it."""
+    filled = [value for value in cells if value is not None and value != ""]
+    if len(filled) > 1 and _CLOCK_ONLY.fullmatch(str(filled[0]).strip()):
+        return f"{str(filled[1]).removesuffix(' 00:00:00')} {filled[0]}"
+    return filled[0] if filled else None
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    """The document as `convert` writes it: id, text, the other fields that it has, and `extra`."""
+    record: dict[str, Any] = {}
+    for name in FIELDS:
+        value = getattr(document, name)
+        if value or value == 0 or name in ("id", "text"):
+            record[name] = list(value) if type(value) is tuple else value
+    if document.time:
+        record["time"] = document.time.isoformat()
+    for name, value in document.extra.items():
+        record[_kept_name(str(name))] = value if type(value) is str else json_ready(value)
+    return record
+
+
+def json_ready(value: Any) -> Any:
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return float(value) if value - value == 0 else None
+    if isinstance(value, Mapping):
+        return {str(key): json_ready(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    if hasattr(value, "tolist"):
+        return json_ready(value.tolist())
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)

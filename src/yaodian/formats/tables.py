@@ -1,0 +1,115 @@
+"""A grid of cells to named rows: finding the header, wherever people have put it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+from yaodian.errors import InputError, LimitError
+from yaodian.formats.columns import missing_column, understand
+from yaodian.formats.sources import MAX_LINE_BYTES
+from yaodian.formats.values import as_text
+
+# Each row comes with its line or row number. A row that cannot be read comes as its error.
+Rows = Iterator[tuple[int, Mapping[str, Any] | InputError]]
+Grid = Iterable[tuple[int, Sequence[Any] | InputError]]
+
+HEADER_SEARCH_ROWS = 30
+MAX_COLUMNS = 16_384
+
+
+def line_too_long(number: int) -> LimitError:
+    return LimitError(f"line {number} is over {MAX_LINE_BYTES // 2**20} MB long; split it")
+
+
+def header_score(cells: Sequence[Any], chosen: Mapping[str, str]) -> int:
+    """How many fields the row names, if a text is among them."""
+    columns = understand([str(cell) for cell in cells[:MAX_COLUMNS]], chosen)
+    return len(columns.fields) if columns.has_text else 0
+
+
+def named_rows(grid: Grid, chosen: Mapping[str, str], wide_rows_fit: bool = True) -> Rows:
+    """The rows under the header. Empty rows, and the header when it comes again, are passed over.
+
+    In CSV a row wider than its header has a stray separator, which has moved its later cells.
+    """
+    rows = (row for row in grid if isinstance(row[1], InputError) or _is_filled(row[1]))
+    top = list(islice(rows, HEADER_SEARCH_ROWS))
+    if not top:
+        return
+    header, start = _find_header(top, chosen)
+    names = _column_names(header)
+    width, first = len(names), header[0] if header else None
+    for number, cells in chain(top[start:], rows):
+        if isinstance(cells, InputError):
+            yield number, cells
+        elif cells and _is_header_again(cells, first, header, chosen):
+            header, names = cells, _column_names(cells)
+            width = len(names)
+        elif len(cells) <= width:
+            yield number, dict(zip_longest(names, cells, fillvalue=""))
+        elif not _is_filled(cells[width:]):
+            yield number, dict(zip(names, cells, strict=False))
+        elif wide_rows_fit or not header:
+            more = _column_names([*names, *[""] * (len(cells) - width)])
+            yield number, dict(zip(more, cells, strict=True))
+        else:
+            yield (
+                number,
+                InputError(
+                    f"the row has {len(cells)} cells and the header {width}; "
+                    "put quotes around text that holds the separator"
+                ),
+            )
+
+
+def _is_filled(cells: Sequence[Any]) -> bool:
+    for cell in cells:
+        if cell != "" and not (isinstance(cell, str) and (cell.isspace() or cell == "\x1a")):
+            return True
+    return False
+
+
+def _is_header_again(
+    cells: Sequence[Any], first: Any, header: Sequence[Any], chosen: Mapping[str, str]
+) -> bool:
+    """Crawlers append their header on each run, with more columns after an upgrade."""
+    cell = cells[0]
+    if cell != first and not (type(cell) is str and cell[:1] == "\ufeff"):
+        return False
+    if len(header) > 1 and list(cells) == list(header):
+        return True
+    return len(set(cells) & set(header)) > 1 and header_score(cells, chosen) > 1
+
+
+def _find_header(
+    top: list[tuple[int, Sequence[Any] | InputError]], chosen: Mapping[str, str]
+) -> tuple[Sequence[Any], int]:
+    """The header's cells and the index of the row after it."""
+    rows = [() if isinstance(cells, InputError) else cells for _, cells in top]
+    scores = [header_score(cells, chosen) for cells in rows]
+    if any(scores):
+        # A note above the table may read "标题: ...", so the row that names most fields wins.
+        index = scores.index(max(scores))
+    elif chosen and all(name.isdecimal() for name in chosen.values()):
+        return (), 0
+    else:
+        widths = [sum(cell != "" for cell in cells) for cells in rows]
+        index = next(i for i, width in enumerate(widths) if 2 * width > max(widths) or not width)
+    if isinstance(error := top[index][1], InputError):
+        raise error
+    if error := missing_column(_column_names(rows[index]), chosen):
+        raise error
+    return rows[index], index + 1
+
+
+def _column_names(header: Sequence[Any]) -> list[str]:
+    """Distinct names: a column without one is named by its number, and a second `x` is `x.2`."""
+    if len(header) > MAX_COLUMNS:
+        raise LimitError(f"the table has more than {MAX_COLUMNS:,} columns; check the separator")
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = as_text(cell).strip("\ufeff \t\r\n\xa0\u3000") or str(number)
+        while name in names:
+            name = f"{name}.{number}"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,202 @@
+"""Times as people, spreadsheets and Weibo spell them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from numbers import Real
+from typing import Any
+
+from yaodian.document import BEIJING
+from yaodian.errors import InputError, OptionError
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_DATES = (
+    r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?) ?[日号號]?",
+    r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
+    r"(?:(?P<year>\d\d)年)?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号號]?",
+    r"(?P<month>\d\d?)-(?P<day>\d\d?)",
+    r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
+    rf"{_MONTH} {_DAY}(?:,? +(?P<year>\d{{4}}))?",
+    rf"{_DAY}[ -]{_MONTH}(?:,?[ -](?P<year>\d{{4}}|\d\d))?",
+)
+_CLOCK = (
+    r"(?:t|at )?(?P<period>凌晨|早上|上午|中午|下午|晚上)? ?(?P<hour>\d\d?)[:时時点點]"
+    r"(?:(?P<minute>\d\d?)(?:[:分](?:(?P<second>\d\d?)(?P<fraction>\.\d+)?秒?)?)?)?"
+    r" ?(?P<half>[ap]\.?m\b\.?)? ?(?P<zone>(?:z|utc?|gmt|[emp][sd]t|cdt|hkt)\b)? ?"
+    r"(?P<offset>[+-]\d\d?(?::?\d\d)?)?"
+)
+# CST is left out: it is China's zone and Chicago's.
+_ZONE_HOURS = {
+    "est": -5,
+    "edt": -4,
+    "cdt": -5,
+    "mst": -7,
+    "mdt": -6,
+    "pst": -8,
+    "pdt": -7,
+    "hkt": 8,
+}
+_NOISE = (
+    r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b,?|\(?(?:星期|周|週)[一二三四五六日天]\)?"
+    r"|[来來]自.*|已编辑|发布于|编辑于"
+)
+_DAYS_AGO = {"今天": 0, "today": 0, "昨天": 1, "yesterday": 1, "前天": 2}
+_UNIT_SECONDS = {
+    **dict.fromkeys(("秒", "second"), 1),
+    **dict.fromkeys(("分钟", "分鐘", "minute"), 60),
+    **dict.fromkeys(("小时", "小時", "hour"), 3600),
+    **dict.fromkeys(("天", "day"), 86400),
+}
+_AGO = rf"(\d+) ?({'|'.join(_UNIT_SECONDS)})(?:前|s? ago)"
+_EXCEL_DAY_ZERO = datetime(1899, 12, 30)
+_LONGEST_SPELLING = 200
+
+
+class UnclearTimeError(OptionError):
+    """The time could be read with the help of an option."""
+
+
+@dataclass(frozen=True, slots=True)
+class TimeParser:
+    """`zone` is for times without one, `now` for relative ones, `day_first` for 01/02/2024."""
+
+    zone: tzinfo = BEIJING
+    now: datetime | None = None
+    day_first: bool | None = None
+
+    def parse(self, value: Any) -> datetime:
+        try:
+            time = self._parse(value)
+            if not 1 < time.year < 9999:  # Placeholders, which overflow when the zone changes.
+                raise ValueError
+        except UnclearTimeError:
+            raise
+        except (ValueError, OverflowError, OSError):
+            raise InputError(
+                f"{str(value)[:60]!r} is not a time; write it like 2024-05-01 09:30"
+            ) from None
+        return time if time.tzinfo else datetime.combine(time, time.time(), self.zone)
+
+    def _parse(self, value: Any) -> datetime:
+        if isinstance(value, date):
+            value = value.isoformat()
+        elif isinstance(value, Real):
+            value = str(value)
+        elif not isinstance(value, str):
+            raise ValueError
+        if value[4:5] == "-" and value[7:8] == "-":
+            try:
+                return datetime.fromisoformat(value)
+            except ValueError:
+                pass
+        text = " ".join(unicodedata.normalize("NFKC", value).lower().split()).lstrip("'")
+        if re.fullmatch(r"\d+(\.\d+)?", text):
+            return self._from_number(float(text))
+        if re.fullmatch(r"\d{8}t\d{4}.*", text):
+            return datetime.fromisoformat(text.upper())
+        return self._from_words(re.sub(_NOISE, "", text[:_LONGEST_SPELLING]).strip(), value)
+
+    def _from_number(self, number: float) -> datetime:
+        if 10_000 <= number < 80_000:
+            return _EXCEL_DAY_ZERO + timedelta(seconds=round(number * 86400))
+        digits = str(int(number))
+        if len(digits) in (8, 12, 14) and digits.startswith(("19", "20")):
+            return datetime.strptime(digits.ljust(14, "0"), "%Y%m%d%H%M%S")
+        if len(digits) in (9, 10, 12, 13):
+            return datetime.fromtimestamp(number / 1000 if len(digits) > 10 else number, self.zone)
+        raise ValueError
+
+    def _from_words(self, text: str, spelled: str) -> datetime:
+        if text in ("刚刚", "剛剛", "just now"):
+            return self._now(spelled)
+        if ago := re.fullmatch(_AGO, text):
+            return self._now(spelled) - timedelta(seconds=int(ago[1]) * _UNIT_SECONDS[ago[2]])
+        clock = re.search(_CLOCK, text)
+        if clock:
+            text = f"{text[: clock.start()]} {text[clock.end() :]}".strip(" ,")
+        if text in _DAYS_AGO:
+            return _at(self._now(spelled).date() - timedelta(_DAYS_AGO[text]), clock)
+        for pattern in _DATES:
+            if match := re.fullmatch(pattern, text):
+                return _at(self._date(match.groupdict(), spelled), clock)
+        raise ValueError
+
+    def _date(self, parts: dict[str, str], spelled: str) -> date:
+        if "first" in parts:
+            month, day = self._month_and_day(int(parts["first"]), int(parts["second"]), spelled)
+        else:
+            name, day = parts["month"], int(parts["day"])
+            month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
+        if year := parts.get("year"):
+            return date(datetime.strptime(year, "%Y" if len(year) > 2 else "%y").year, month, day)
+        date(2000, month, day)  # A day that no year has is no reason to ask for --now.
+        today = self._now(spelled).date()
+        return date(today.year - ((month, day) > (today.month, today.day)), month, day)
+
+    def _month_and_day(self, first: int, second: int, spelled: str) -> tuple[int, int]:
+        day_first = self.day_first
+        if day_first is None:
+            if first != second and max(first, second) <= 12:
+                raise UnclearTimeError(
+                    f"in {spelled!r} the day or the month may come first; "
+                    "give --day-first or --month-first"
+                )
+            day_first = first > 12
+        return (second, first) if day_first else (first, second)
+
+    def _now(self, spelled: str) -> datetime:
+        if self.now is None:
+            raise UnclearTimeError(
+                f"the time {spelled.strip()[:60]!r} depends on when the file was made; "
+                "give that time with --now, like --now '2024-05-01 09:30'"
+            )
+        return self.now.astimezone(self.zone)
+
+
+def _at(day: date, clock: re.Match[str] | None) -> datetime:
+    if clock is None:
+        return datetime(day.year, day.month, day.day)
+    hour, period = int(clock["hour"]), clock["period"] or (clock["half"] or "")[:1]
+    if period in ("下午", "晚上", "p") or (period == "中午" and hour < 3):
+        hour = hour % 12 + 12
+    elif period in ("凌晨", "上午", "a") and hour == 12:
+        hour = 0
+    zone = None
+    if clock["offset"]:
+        zone = parse_zone(clock["offset"])
+    elif clock["zone"]:
+        zone = timezone(timedelta(hours=_ZONE_HOURS.get(clock["zone"], 0)))
+    minute, second = int(clock["minute"] or 0), int(clock["second"] or 0)
+    time = datetime(day.year, day.month, day.day, hour, minute, second, tzinfo=zone)
+    return time + timedelta(seconds=float(clock["fraction"] or 0))
+
+
+def parse_zone(name: str | tzinfo | None) -> tzinfo:
+    """A zone from `Asia/Tokyo`, `UTC` or `+09:00`; None means Beijing time."""
+    if not isinstance(name, str):
+        return name or BEIJING
+    if name.upper() in ("UTC", "GMT", "Z"):
+        return UTC
+    from zoneinfo import ZoneInfo
+
+    try:
+        if offset := re.fullmatch(r"(?i:UTC|GMT)?([+-])(\d\d?)(?::?(\d\d))?", name):
+            shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+            return timezone(-shift if offset[1] == "-" else shift)
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise OptionError(
+            f"there is no time zone {name!r}; give one like Asia/Shanghai, UTC or +08:00"
+        ) from None
+
+
+def parse_time(
+    value: str | date, timezone: str | tzinfo | None = None, *, end_of_day: bool = False
+) -> datetime:
+    """A time that a user typed. With `end_of_day`, a bare date means its last moment."""
+    time = TimeParser(parse_zone(timezone)).parse(value)
+    is_bare = time.time() == datetime.min.time() and not re.search("[:：时時点點]", str(value))
+    return time + timedelta(days=1, microseconds=-1) if end_of_day and is_bare else time
