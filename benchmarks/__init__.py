@@ -1,0 +1,1 @@
+"""Yaodian beside its peers. Run one with `python -m benchmarks.NAME`."""

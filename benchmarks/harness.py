@@ -1,0 +1,35 @@
+"""What every benchmark and training script shares: the labelled sets, a clock and a table."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from yaodian.document import Document
+from yaodian.formats import read
+
+SHARED = Path(os.environ.get("YAODIAN_SHARED", Path(__file__).parents[2] / "shared"))
+
+
+def load(name: str) -> list[Document]:
+    """A labelled set, named like `classify/thuc.dev`."""
+    return list(read(SHARED / "data" / f"{name}.jsonl.gz"))
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The least CPU time of a few runs, so that compiling and other processes do not count."""
+    times = []
+    for _ in range(repeats):
+        began = time.process_time()
+        work()
+        times.append(time.process_time() - began)
+    return min(times)
+
+
+def print_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    """Print Markdown, row by row, ready for the docs."""
+    for cells in (header, ["---"] * len(header)):
+        print("|", " | ".join(map(str, cells)), "|")
+    for cells in rows:
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
+    print()

@@ -1,0 +1,1 @@
+"""Score each job against labelled documents."""
