@@ -14,6 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
+Flags = NDArray[np.uint16]
 Chars = NDArray[np.uint32]
 Ints = NDArray[np.int32]
 Keys = NDArray[np.int64]
@@ -31,6 +32,12 @@ def kernel(function: Function) -> Function:
 def subkernel(function: Function) -> Function:
     """Compile a function that only kernels call. Having no Python entry, it compiles faster."""
     return numba.extending.register_jitable(error_model="numpy")(function)
+
+
+def inner(function: Function) -> Function:
+    """A subkernel for hot loops. It cannot allocate, and so need not count array references."""
+    options: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "forceinline": True}
+    return numba.extending.register_jitable(**options)(function)
 
 
 @cache

@@ -1,0 +1,151 @@
+"""The one analysis that every job starts from: Chinese, English or both, into flat arrays."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yaodian.document import Document
+from yaodian.kernels import Bools, Bytes, Chars, Flags, Floats, Ints, Keys, inner, kernel
+from yaodian.text.cleaning import Text, clean
+from yaodian.text.lexicon import Lexicon, Words, built_in_lexicon
+from yaodian.text.names import join_foreign_names, join_new_words
+from yaodian.text.segment import segment
+from yaodian.text.tagger import tag_english, tagger_weights
+from yaodian.text.tags import (
+    ALL_CAPITALS,
+    IN_TITLE,
+    LINE_END,
+    NAME,
+    PLURAL,
+    STOP,
+    UNIT,
+    USER_STOP,
+    USER_WORD,
+    WORK,
+)
+from yaodian.text.tokens import Tokens, find_atoms, merged
+from yaodian.text.trie import NO_ENTRY, look_up
+from yaodian.text.vocabulary import (
+    Groups,
+    Vocabulary,
+    WordList,
+    build_vocabulary,
+    name_groups,
+    word_list,
+)
+
+
+class Analysis(NamedTuple):
+    """A batch of documents. Punctuation makes tokens too, and each title and each text ends in a
+    LINE_END token, so a word always has a neighbour on both sides."""
+
+    text: Text
+    doc_token: Ints  # each document's first token, and one more for the end
+    start: Ints  # offsets into text.source and text.chars
+    end: Ints
+    key: Keys  # the same for a word's plural, its other script and its synonyms
+    scale: Keys  # the key of two tokens together is left.key * right.scale + right.key
+    tag: Bytes
+    flags: Flags
+    idf: Floats
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.start, self.end, self.key, self.scale, self.tag, self.flags)
+
+    @property
+    def chars(self) -> Chars:
+        return self.text.chars
+
+    @property
+    def doc_start(self) -> Ints:
+        return self.text.doc_start
+
+    @property
+    def body_start(self) -> Ints:
+        return self.text.body_start
+
+
+class Analyzer:
+    """Holds one user's word lists. It never changes, so threads can share it."""
+
+    def __init__(
+        self,
+        *,
+        words: WordList = (),
+        stop: WordList = (),
+        default_stop: bool = True,
+        synonyms: Groups = (),
+    ) -> None:
+        self._default_stop = default_stop
+        self._vocabulary, self.preferred_names = build_vocabulary(
+            word_list(words, "words"), word_list(stop, "stop"), name_groups(synonyms, "synonyms")
+        )
+
+    def analyze(self, documents: Sequence[Document]) -> Analysis:
+        text = clean(documents)
+        lexicon = built_in_lexicon()
+        tokens = find_words(text, lexicon, self._vocabulary)
+        tag_english(text.chars, tokens, tagger_weights())
+        doc_token = tokens.start.searchsorted(text.doc_start).astype(np.int32)
+        idf = _describe(tokens, doc_token, text.body_start, lexicon.words, self._default_stop)
+        if len(self._vocabulary.key) or len(self._vocabulary.stop_is_plural):
+            _apply_vocabulary(tokens, self._vocabulary)
+        return Analysis(text, doc_token, *tokens, idf)
+
+
+def find_words(text: Text, lexicon: Lexicon, vocabulary: Vocabulary) -> Tokens:
+    atoms = find_atoms(text.chars, text.kinds)
+    continues, loose = segment(atoms, lexicon.words, vocabulary.words)
+    join_new_words(atoms, loose, continues, lexicon.characters)
+    tokens = merged(atoms, continues)
+    return merged(tokens, join_foreign_names(text.chars, tokens, lexicon.characters.foreign))
+
+
+@kernel
+def _describe(
+    tokens: Tokens, doc_token: Ints, body_start: Ints, words: Words, default_stop: bool
+) -> Floats:
+    """Flags title words and built-in stop words, and returns each token's IDF."""
+    idf = np.zeros(len(tokens.key), np.float32)
+    for doc in range(len(body_start)):
+        for at in range(doc_token[doc], doc_token[doc + 1]):
+            tokens.flags[at] |= IN_TITLE * (tokens.start[at] < body_start[doc])
+            if tokens.tag[at] >= UNIT:
+                continue
+            entry = look_up(words.trie, tokens.key[at])[0]
+            if words.stop[entry] and _is_acronym(tokens, at):
+                entry, tokens.tag[at] = NO_ENTRY, NAME
+            idf[at] = words.idf[entry]
+            tokens.flags[at] |= STOP * (
+                default_stop and words.stop[entry] and tokens.tag[at] > WORK
+            )
+    return idf
+
+
+@inner
+def _is_acronym(tokens: Tokens, at: int) -> bool:
+    """US, IT and WHO are no stop words, unless the words round them are shouted too."""
+    flags = tokens.flags
+    is_short = tokens.end[at] - tokens.start[at] <= 3
+    return is_short and flags[at] & ~flags[at - 1] & ~flags[at + 1] & ALL_CAPITALS != 0
+
+
+@kernel
+def _apply_vocabulary(tokens: Tokens, vocabulary: Vocabulary) -> None:
+    """Flags the user's stop words and phrases, then gives synonyms one key."""
+    for at in range(len(tokens.key)):
+        key, longer, last = 0, True, at
+        while longer and tokens.tag[last] != LINE_END:
+            key = key * tokens.scale[last] + tokens.key[last]
+            entry, longer = look_up(vocabulary.stop, key)
+            is_plural = tokens.flags[last] & PLURAL
+            last += 1
+            if entry != NO_ENTRY and (is_plural or not vocabulary.stop_is_plural[entry]):
+                for inside in range(at, last):
+                    tokens.flags[inside] |= STOP | USER_STOP
+        if tokens.tag[at] == USER_WORD:
+            entry = look_up(vocabulary.words, tokens.key[at])[0]
+            if entry != NO_ENTRY:
+                tokens.key[at], tokens.scale[at] = vocabulary.key[entry], vocabulary.scale[entry]

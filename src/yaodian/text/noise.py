@@ -1,0 +1,137 @@
+"""What is in a document but not of it: links, handles, emoticons, by-lines and disclaimers.
+
+A rule is tried only where one of its cues stands, and looks a bounded way back. Its repeats are
+bounded or possessive, so the time is linear. Patterns see folded text: `(`, `:` and `,` stand for
+their full-width forms too.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class Rule(NamedTuple):
+    cues: tuple[str, ...]
+    pattern: re.Pattern[str]
+    look_back: int
+    look_ahead: int
+    reads_case: bool
+
+
+def _rule(
+    cues: str, pattern: str, look_back: int = 0, look_ahead: int = 80, reads_case: bool = False
+) -> Rule:
+    compiled = re.compile(pattern, re.MULTILINE)
+    return Rule(tuple(cues.split("|")), compiled, look_back, look_ahead, reads_case)
+
+
+_HAN = "[\u3400-\u9fff]"
+# Punctuation belongs to a link only when more of the link follows it.
+_PATH = r"(?:_\([a-z0-9_]{1,40}\)|[a-z0-9_/=%&~+-]|[.?#:@!*]{1,3}(?=[a-z0-9_/%-])|,(?=[0-9-]))*+"
+_LINK_CHARS = 10_000
+_DOMAINS = "com|cn|org|net|gov|edu|io|ly|co|me|be|tv|hk|tw|uk"
+
+_EMOTICONS = (
+    "微笑|可爱|太开心|鼓掌|嘻嘻|哈哈|笑cry|笑哭|挤眼|馋嘴|黑线|汗|挖鼻|哼|怒|委屈|可怜|失望|悲伤|泪|"
+    "允悲|苦涩|害羞|污|爱你|亲亲|抱一抱|抱抱|色|舔屏|憧憬|哇|阴险|坏笑|笑而不语|偷笑|酷|并不简单|"
+    "思考|疑问|费解|晕|衰|骷髅|嘘|闭嘴|傻眼|裂开|感冒|吃惊|吐|生病|拜拜|鄙视|白眼|左哼哼|右哼哼|"
+    "抓狂|怒骂|打脸|顶|互粉|钱|哈欠|困|睡|酸|吃瓜|摊手|跪了|二哈|喵喵|doge|狗头|心|伤心|鲜花|玫瑰|"
+    "握手|赞|good|ok|no|弱|强|耶|拳头|加油|来|作揖|haha|awsl|围观|威武|给力|话筒|蜡烛|蛋糕|礼物|"
+    "太阳|月亮|微风|下雨|飞机|干杯|音乐|照相机|星星|浮云|打call|送花花|彩虹屁|中国赞|求饶|羞嗒嗒|"
+    "好喜欢|好爱哦|赞啊|笑哈哈|偷乐|泪流满面|捂脸|呲牙|流泪|大哭|爱心|比心|合十|庆祝|奋斗|发怒|"
+    "惊讶|尴尬|调皮|机智|旺柴|破涕为笑|图片|视频|图库|组图|资料|表情|链接|超话"
+)
+_ROLE = (
+    "(?:记者|通讯员|实习生|责任编辑|责编|编辑|主编|作者|校对|审核|审校|监制|摄影|撰文|编译|采写)"
+)
+_CREDIT_STARTS = r"(?<![^\s(\[【。!?|/])"
+_CREDIT_ENDS = r"(?=[\s)\]】|/]|。?\n)"
+_PERSON = f"{_HAN}{{2,4}}"
+_CLAUSE = r"[^\s,。;!?]"
+_ENGLISH_NAME = r"[A-Z][\w.'’-]{0,20}(?: [A-Z][\w.'’-]{0,20}){1,3}"
+
+RULES = (
+    _rule("://", rf"(?:https?|ftps?|file)://{_PATH}", 5, _LINK_CHARS),
+    _rule("www.", rf"www\.(?=[a-z0-9]){_PATH}", 0, _LINK_CHARS),
+    _rule(
+        "|".join(f".{domain}/" for domain in _DOMAINS.split("|")),
+        # The look-ahead spares ASP.NET/PHP, whose "path" is one more short name.
+        rf"(?<![a-z0-9.-])[a-z0-9.-]{{1,50}}\.(?:{_DOMAINS})/(?!(?<=\.net/)[a-z#+]{{1,4}}\b){_PATH}",
+        50,
+        _LINK_CHARS,
+    ),
+    _rule("网页链接", "o?网页链接", 1),
+    _rule(
+        "@",
+        r"(?<![a-z0-9._+-])[a-z0-9._+-]{1,40}@[a-z0-9-]{1,40}(?:\.[a-z]{2,20}){1,4}"
+        # Weibo ends a handle with a space or a colon. Without one, a long run is running text.
+        r"|(?<![a-z0-9])@(?:[\w·-]{1,20}+(?=[ :@)])|[a-z0-9_]{1,30}+|[\w·-]{1,8}+(?!\w))",
+        40,
+    ),
+    _rule(
+        "[",
+        rf"\[(?:{_EMOTICONS})\]|(?:\[(?=[a-z]{{0,4}}{_HAN})\w{{1,7}}\]){{1,8}}(?=[\s\[,。!?#@])",
+    ),
+    _rule(
+        "<",
+        r"</?(?:a|b|i|p|br|div|span|img|em|strong|font|li|ul|h[1-6])(?: [a-z-]{1,20}=[^<>\n]{0,500}| )?/?>",
+        0,
+        530,
+    ),
+    _rule("&", r"&(?:nbsp|quot|amp|lt|gt|[lr][sd]quo|[mn]dash|hellip|#[0-9]{2,5});"),
+    _rule(
+        "讯",
+        rf"(?<![^\s。】)])(?:本报讯|\w{{1,12}}(?<![腾通资喜电音简闻视传审刑立])讯(?=[\s(:]))",
+        12,
+    ),
+    _rule("日电|日专电", r"(?<![^\s。】)])\w{2,16}月\w{1,3}日专?电(?=[\s(,:])", 20),
+    _rule("原标题", "原标题 ?:"),
+    _rule(
+        "记者|通讯员|实习生|责编|编辑|主编|作者|校对|审核|审校|监制|摄影|撰文|编译|采写",
+        # In brackets; after a colon; after a space. An interview's 记者: opens real text.
+        rf"[(\[【][\w/ ]{{0,12}}(?:记者|通讯员)(?![会节证站们注按问])[\w/:、· ]{{2,30}}[)\]】]"
+        rf"|{_CREDIT_STARTS}(?:本文|责任|值班|实习|执行)?{_ROLE}(?<!记者) ?[:/|丨] ?"
+        rf"(?:{_PERSON}|[a-z]\w{{1,15}})(?:(?:、{_PERSON}){{1,5}}|(?: {_PERSON}){{1,5}}(?=[)\n]))?{_CREDIT_ENDS}"
+        rf"|{_CREDIT_STARTS}(?:\w{{0,10}}记者|{_ROLE})(?:[ 、]{_HAN}{{2,3}}){{1,4}}(?: ?报道| ?摄)?{_CREDIT_ENDS}",
+        14,
+    ),
+    _rule("文/|图/|文丨|图丨", rf"{_CREDIT_STARTS}[文图][/丨] ?\w{{2,16}}{_CREDIT_ENDS}"),
+    _rule(
+        "来源:",
+        rf"{_CREDIT_STARTS}(?:图片|数据|文章|本文|内容|资料|稿件|视频)?来源: ?\[?[\w.·-]{{2,16}}{_CREDIT_ENDS}",
+        2,
+    ),
+    _rule(
+        "声明",
+        r"(?<![^\s(\[【。])(?:(?:免责|版权)声明[:】\]]|(?:特别)?声明: ?(?=本文|以上))[^\n]{0,300}",
+        2,
+        310,
+    ),
+    _rule(
+        "转载|版权|代表本|代表作者|侵权",
+        rf"转载请注明{_CLAUSE}{{0,12}}|(?:未经{_CLAUSE}{{0,10}}(?:许可|授权|允许),? ?)(?:不得|禁止|请勿|严禁)转载"
+        rf"|(?:本文|文章|图片|图文)?版权归原作者所有|(?:本文|文章)?(?:内容|观点)?仅代表作者{_CLAUSE}{{0,8}}"
+        rf"|不代表本[网站报台]{_CLAUSE}{{0,8}}|如有侵权,?请{_CLAUSE}{{0,16}}",
+        20,
+    ),
+    _rule(
+        "by ",
+        rf"^(?:By|BY) {_ENGLISH_NAME}(?:(?:,| and| AND) {_ENGLISH_NAME}){{0,3}}(?= *\r?\n| [|–—-] )"
+        r"|\((?:Additional reporting|Reporting|Writing|Editing) by [^()\n]{1,200}\)",
+        22,
+        210,
+        reads_case=True,
+    ),
+    _rule(
+        "(reuters)|(ap)|(afp)|(xinhua)|(cnn)|(bloomberg)|(upi)",
+        r"(?:^[A-Z][A-Z .,/]{2,30})?\((?:Reuters|AP|AFP|Xinhua|CNN|Bloomberg|UPI)\)(?= ?[–—-]| ?\n)",
+        32,
+        reads_case=True,
+    ),
+    _rule(
+        "©|copyright|rights reserved|this material may",
+        r"(?:^copyright (?:© ?|\(c\) ?)?|(?:copyright )?© ?)[0-9]{4}[^\n.]{0,50}|all rights reserved"
+        r"|this material may not be published[^\n.]{0,60}",
+        4,
+        110,
+    ),
+)

@@ -1,0 +1,103 @@
+"""One user's words, stop words and synonyms, ready for matching."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from yaodian.errors import OptionError
+from yaodian.formats import read_entries
+from yaodian.kernels import Bools, Keys
+from yaodian.text.tags import PLURAL
+from yaodian.text.trie import Trie, build_trie
+
+WordList = Iterable[str] | os.PathLike[str]
+Groups = Iterable[str | Sequence[str]] | Mapping[str, Sequence[str]] | os.PathLike[str]
+
+LONGEST_ENTRY = 200
+_JIEBA_LINE = re.compile(r"(?P<word>.+?)(?P<frequency>\s+[0-9]+)?(?P<tag>\s+[a-z]{1,4})?")
+_HAN = re.compile("[\u3400-\u9fff]")
+_SEPARATOR = re.compile("[,，、\t]")
+
+
+class Vocabulary(NamedTuple):
+    words: Trie
+    # For each word, the key and scale that stand for it: those of its group's preferred name.
+    key: Keys
+    scale: Keys
+    stop: Trie
+    # The stop word "changes" must not take "change" with it, though "drone" takes "drones".
+    stop_is_plural: Bools
+
+
+def word_list(entries: WordList, option: str) -> list[str]:
+    """The entries of a list or a file, with the word alone added for each of jieba's lines."""
+    words = []
+    for entry in _lines(entries, option):
+        if not isinstance(entry, str):
+            raise OptionError(f"{option} takes strings, not {entry!r}")
+        if entry := _checked(entry, option):
+            words.append(entry)
+            # "Mate 60" and "vitamin d" look like jieba's lines, so the whole line counts too.
+            line = _JIEBA_LINE.fullmatch(entry)
+            if line and line["word"] != entry:
+                if (line["frequency"] and line["tag"]) or _HAN.search(line["word"]):
+                    words.append(line["word"])
+    return words
+
+
+def name_groups(groups: Groups, option: str) -> list[list[str]]:
+    """Groups of names, the preferred one first, from lines, sequences or a mapping."""
+    if isinstance(groups, Mapping):
+        groups = [
+            [name, *([others] if isinstance(others, str) else others)]
+            for name, others in groups.items()
+        ]
+    split = (_SEPARATOR.split(g) if isinstance(g, str) else g for g in _lines(groups, option))
+    named = ([name for raw in group if (name := _checked(raw, option))] for group in split)
+    return [group for group in named if group]
+
+
+def _lines(
+    entries: Iterable[str | Sequence[str]] | os.PathLike[str], option: str
+) -> list[str | Sequence[str]]:
+    if isinstance(entries, str):
+        raise OptionError(f"{option} takes a list of entries or a pathlib.Path, not one string")
+    return list(read_entries(entries) if isinstance(entries, os.PathLike) else entries)
+
+
+def _checked(entry: str, option: str) -> str:
+    if len(entry) > LONGEST_ENTRY:
+        raise OptionError(
+            f"an entry in {option} has {len(entry):,} characters and the limit is "
+            f"{LONGEST_ENTRY}; put one entry on each line"
+        )
+    return " ".join(entry.split())
+
+
+def build_vocabulary(
+    words: Sequence[str], stop: Sequence[str], groups: Sequence[Sequence[str]]
+) -> tuple[Vocabulary, dict[int, str]]:
+    """Also gives each group's preferred name by its key."""
+    names = [name for group in groups for name in group]
+    trie, entries = build_trie([*names, *words])
+    keys = entries.key.tolist()
+    stands_for = np.arange(len(keys))
+    preferred: dict[int, str] = {}
+    group_of: dict[int, str] = {}
+    first = 0
+    for group in groups:
+        stands_for[first : first + len(group)] = first
+        head = preferred.setdefault(keys[first], group[0])
+        for name, key in zip(group, keys[first : first + len(group)], strict=True):
+            if group_of.setdefault(key, head) != head:
+                raise OptionError(
+                    f"{name!r} is listed under both {group_of[key]!r} and {head!r}; keep it in one"
+                )
+        first += len(group)
+    # Shorter entries go first, so that a listed singular wins over its listed plural.
+    stop_trie, stops = build_trie(sorted(stop, key=len))
+    key, scale = entries.key[stands_for], entries.scale[stands_for]
+    return Vocabulary(trie, key, scale, stop_trie, stops.flags & PLURAL != 0), preferred
