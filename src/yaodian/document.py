@@ -102,9 +102,9 @@ def _strings(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _count(name: str, value: Any) -> int | None:
-    if value is not None and (not isinstance(value, Real) or value % 1 != 0):
+    if value is not None and not (isinstance(value, Real) and float(value).is_integer()):
         raise _wrong(name, value, "a whole number")
-    return None if value is None else int(value)
+    return None if value is None else round(value)
 
 
 def _time(name: str, value: Any) -> datetime | None:

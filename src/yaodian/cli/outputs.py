@@ -1,5 +1,6 @@
 """The options that say where a command's results go."""
 
+import os
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,8 +12,9 @@ import typer
 from yaodian import formats
 from yaodian.cli.inputs import Inputs
 from yaodian.document import Document
-from yaodian.formats.jsonfiles import json_line
+from yaodian.errors import OptionError
 
+Record = Mapping[str, Any]
 Workers = Annotated[
     int | None, typer.Option(min=1, help="Threads to use.", show_default="one for each core")
 ]
@@ -20,28 +22,66 @@ Workers = Annotated[
 
 @dataclass
 class Output:
-    output: Annotated[Path | None, typer.Option("--output", "-o")] = None
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write to a .jsonl, .json, .csv, .tsv, .xlsx or .parquet file.",
+            show_default=False,
+        ),
+    ] = None
 
-    def write_results(
-        self, pairs: Iterable[tuple[Document, Mapping[str, Any]]], inputs: Inputs
-    ) -> None:
-        self.write_records((record for _, record in pairs), inputs)
-
-    def write_records(
-        self, records: Iterable[Mapping[str, Any]], inputs: Inputs | None = None
-    ) -> None:
+    def __post_init__(self) -> None:
+        """A name that cannot be written is refused before the work, not after it."""
+        if self.output == Path("-"):
+            self.output = None
         if self.output:
-            formats.write_records(self.output, records)
-        elif sys.stdout.isatty():
-            from rich.console import Console
-            from rich.table import Table
-            from rich.text import Text
+            self.output = self.output.expanduser()
+            formats.output_format(self.output)
+            if self.output.is_dir():
+                raise OptionError(f"{self.output} is a folder; give -o the name of a file")
+            if not self.output.parent.is_dir():
+                raise OptionError(f"there is no folder {self.output.parent}; create it first")
 
-            rows = list(records)
-            table = Table(*rows[0] if rows else ())
-            for row in rows:
-                table.add_row(*(Text(str(value)) for value in row.values()))
-            Console().print(table)
+    def write_results(self, pairs: Iterable[tuple[Document, Record]], inputs: Inputs) -> None:
+        """Write one result for each document. A table keeps the user's columns beside it."""
+        if self.output:
+            inputs.check_not_input(self.output)
+            formats.write_results(self.output, pairs)
+        elif sys.stdout.isatty():
+            _print(_with_opening(document, record) for document, record in pairs)
         else:
-            sys.stdout.buffer.writelines(map(json_line, records))
-            sys.stdout.buffer.flush()
+            _print(record for _, record in pairs)
+
+    def write_records(self, records: Iterable[Record], inputs: Inputs | None = None) -> None:
+        if not self.output:
+            _print(records)
+            return
+        if inputs:
+            inputs.check_not_input(self.output)
+        formats.write_records(self.output, records)
+
+
+def _with_opening(document: Document, record: Record) -> Record:
+    """On a terminal, an id alone does not say which document a result is about."""
+    if "title" in record or "text" in record:
+        return record
+    return {"id": document.id, "document": document.title or document.text, **record}
+
+
+def _print(records: Iterable[Record]) -> None:
+    if sys.stdout.isatty():
+        from yaodian.cli.terminal import print_table
+
+        print_table(records)
+        return
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(map(formats.json_line, records))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has all that it wants, as `head` does. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit from None

@@ -1,22 +1,30 @@
 """Files to `Document`s, and results to files."""
 
+from yaodian.formats.cells import readable_cells
 from yaodian.formats.columns import Columns
 from yaodian.formats.decoding import decode, read_entries
+from yaodian.formats.jsonfiles import json_line
+from yaodian.formats.objects import as_documents
 from yaodian.formats.pages import read_page
-from yaodian.formats.reading import Reader, as_documents, read
+from yaodian.formats.reading import Reader, read
 from yaodian.formats.records import to_record
+from yaodian.formats.sources import Source
 from yaodian.formats.times import parse_time
-from yaodian.formats.writing import write_records, write_results
+from yaodian.formats.writing import output_format, write_records, write_results
 
 __all__ = [
     "Columns",
     "Reader",
+    "Source",
     "as_documents",
     "decode",
+    "json_line",
+    "output_format",
     "parse_time",
     "read",
     "read_entries",
     "read_page",
+    "readable_cells",
     "to_record",
     "write_records",
     "write_results",

@@ -18,12 +18,14 @@ _NAMES = {
     "article articlebody articletext articlecontent newscontent bodytext maintext tweet post "
     "message sentence 评论内容 abstract 摘要 summary description desc 简介 簡介",
     "keywords": "keywords keyword 关键词 關鍵詞 关键字 關鍵字 keyphrases tags 标签 標籤",
-    "label": "label 类别 類別 分类 分類 category class 类目 栏目 欄目 频道 頻道 section",
+    "label": "yaodianlabel label 类别 類別 分类 分類 category class 类目 栏目 欄目 频道 頻道 "
+    "section",
     "time": "time 完整日期 fullcreatedat 发布时间 發布時間 發佈時間 createdatetime publishtime "
     "publishedat publishedtime published pubtime createdat createtime datetime timestamp 时间 時間 "
     "发表时间 發表時間 发文时间 创建时间 posttime date 日期 发布日期 發布日期 發佈日期 发表日期 "
     "pubdate publishdate publisheddate datepublished timetext",
-    "author": "author 作者 用户昵称 screenname nickname 昵称 暱稱 username 用户名 博主 发布者 user 用户",
+    "author": "author 作者 用户昵称 screenname nickname 昵称 暱稱 username 用户名 "
+    "博主 发布者 user 用户",
     "url": "url link 链接 連結 鏈接 网址 網址 原文链接 文章链接 新闻链接 noteurl weibourl",
     "site": "site 网站 網站 站点 来源 來源 source 媒体 媒體 publisher",
     "link_titles": "linktitles",
@@ -32,7 +34,7 @@ _NAMES = {
     "sharedcount shares forward",
     "comments": "comments 评论数 評論數 评论量 评论 commentscount commentcount commentnum comment",
     "likes": "likes 点赞数 點讚數 点赞量 点赞 attitudescount upnum likedcount likecount like",
-    "event": "event 事件 eventid",
+    "event": "yaodianevent event 事件 eventid",
 }
 FIELDS = tuple(_NAMES)
 _FIELD_OF = {name: field for field, names in _NAMES.items() for name in names.split()}

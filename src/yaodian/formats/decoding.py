@@ -7,7 +7,19 @@ from pathlib import Path
 from yaodian.errors import InputError, OptionError
 
 SAMPLE_BYTES = 200_000
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "big5",
+    "cp1252",
+)
+# Only the start is sampled, so ASCII means UTF-8. People say GBK or GB2312 for any of the three.
+_SUPERSETS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "gb2312": "gb18030", "gbk": "gb18030"}
 
 
 def encoding_of(sample: bytes, encoding: str | None = None) -> str:
@@ -28,7 +40,8 @@ def encoding_of(sample: bytes, encoding: str | None = None) -> str:
         raise OptionError(
             f"there is no encoding {encoding!r}; try utf-8, utf-16, gb18030 or big5"
         ) from None
-    return codecs.lookup(encoding).name
+    codec = codecs.lookup(encoding).name
+    return _SUPERSETS.get(codec, codec)
 
 
 def undecodable(error: UnicodeError) -> InputError:

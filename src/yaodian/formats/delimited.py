@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections import deque
+from collections.abc import Mapping
+from itertools import islice
 from typing import IO
 
-from yaodian.errors import InputError
+from yaodian.document import MAX_DOCUMENT_CHARS
+from yaodian.errors import InputError, LimitError
 from yaodian.formats.sources import MAX_LINE_BYTES
 from yaodian.formats.tables import (
     HEADER_SEARCH_ROWS,
@@ -20,53 +22,89 @@ from yaodian.formats.tables import (
 
 _SEPARATORS = ",\t;|，"
 # What Excel would run as a formula. We write it behind an apostrophe, and take that off again.
-FORMULA = re.compile(r"'*\s*[=+\-@]")
+FORMULA = re.compile(r"'*\s*(?!-\d+(?:\.\d+)?\Z)[=+\-@]")
 
 
-def find_separator(sample: str, chosen: Mapping[str, str], usual: str = ",") -> tuple[str, int]:
-    """The separator under which some early line is the best header, and that header's score."""
-    lines = [line[:10_000] for line in sample.splitlines() if line.strip(_SEPARATORS + " ")]
-    lines = lines[:HEADER_SEARCH_ROWS] or [""]
-
-    def merit(separator: str) -> tuple[int, int]:
-        rows = (next(csv.reader([line], delimiter=separator), []) for line in lines)
-        score = max(header_score(cells, chosen) for cells in rows)
-        return score, sum(separator in line for line in lines) if separator != "，" else 0
-
-    best = max(usual + _SEPARATORS, key=lambda mark: merit(mark)[0])
-    if score := merit(best)[0]:
-        return best, score
-    return max(usual + _SEPARATORS, key=merit), 0
+def best_header(sample: str, chosen: Mapping[str, str], usual: str, rows: int) -> tuple[int, str]:
+    """The best header among the first rows: its score, and its separator with any space after."""
+    filled = (line[:10_000] for line in sample.splitlines() if line.strip(_SEPARATORS + " "))
+    lines = list(islice(filled, rows))
+    best = 0, max(usual + _SEPARATORS[:-1], key=lambda mark: sum(mark in line for line in lines))
+    for line in lines:
+        for mark in usual + _SEPARATORS:
+            if mark in line or mark == usual:
+                score = header_score(next(csv.reader([line], delimiter=mark)), chosen)
+                if score > best[0]:
+                    best = score, f"{mark} " if f"{mark} " in line else mark
+    return best
 
 
 def delimited_rows(
     stream: IO[bytes], head: bytes, encoding: str, chosen: Mapping[str, str], usual: str
 ) -> Rows:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
-    sample = head.decode(encoding, "ignore")
-    separator, _ = find_separator(sample, chosen, usual)
-    text = io.TextIOWrapper(stream, encoding, newline="")
-    return named_rows(_grid(text, separator), chosen, wide_rows_fit=False)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARS))
+    _, separator = best_header(head.decode(encoding, "ignore"), chosen, usual, HEADER_SEARCH_ROWS)
+    text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, newline="")
+    return named_rows(_Grid(text, separator).rows(), chosen, separator)
 
 
-def _grid(text: IO[str], separator: str) -> Grid:
-    held: list[str] = []
+class _Grid:
+    """Splits lines into cells. A stray quotation mark costs its own row, not the rows after it."""
 
-    def lines() -> Iterator[str]:
-        for line in iter(partial(text.readline, MAX_LINE_BYTES), ""):
-            if len(line) == MAX_LINE_BYTES:
-                raise line_too_long(number)
-            held.append(line)
-            yield line
+    def __init__(self, text: IO[str], separator: str) -> None:
+        self._text, self._separator = text, separator
+        self._number = 1
+        self._held: list[str] = []  # The lines of the row being read.
+        self._again: deque[str] = deque()  # Lines that a stray quotation mark had swallowed.
 
-    number = 1
-    rows = csv.reader(lines(), delimiter=separator, strict=True)
-    while True:
-        try:
-            yield number, next(rows)
-        except StopIteration:
-            return
-        except csv.Error:
-            yield number, InputError("a quotation mark is not closed; close or double it")
-        number += len(held)
-        held.clear()
+    def rows(self) -> Grid:
+        reader = csv.reader(
+            iter(self._next_line, ""),
+            delimiter=self._separator[0],
+            skipinitialspace=len(self._separator) > 1,
+            strict=True,
+        )
+        width = 0
+        while True:
+            is_suspect = bool(self._again)
+            try:
+                cells = next(reader)
+            except StopIteration:
+                if not self._again:
+                    return
+                reader = csv.reader(iter(self._next_line, ""), reader.dialect)
+                continue
+            except csv.Error as error:
+                yield self._number, self._recover(error, width)
+            else:
+                if is_suspect and 0 < len(cells) < width:
+                    yield self._number, InputError("this is a piece of the broken row above it")
+                else:
+                    width = max(width, len(cells))
+                    yield self._number, [_unguarded(c) if c[:1] == "'" else c for c in cells]
+            self._number += len(self._held)
+            self._held.clear()
+
+    def _next_line(self) -> str:
+        line = self._again.popleft() if self._again else self._text.readline(MAX_LINE_BYTES)
+        if len(line) == MAX_LINE_BYTES:
+            raise line_too_long(self._number)
+        if line:
+            self._held.append(line)
+        return line
+
+    def _recover(self, error: csv.Error, width: int) -> list[str] | InputError:
+        """The row's first line with its quotation marks as text, if that gives a whole row."""
+        self._again.extendleft(reversed(self._held[1:]))
+        del self._held[1:]
+        line = self._held[0].rstrip("\r\n")
+        if "limit" in str(error) and len(line) > MAX_DOCUMENT_CHARS:
+            return LimitError(f"a cell has over {MAX_DOCUMENT_CHARS:,} characters; split it")
+        cells = line.split(self._separator)
+        if len(cells) == width and (line.count('"') % 2 == 0 or self._separator == "\t"):
+            return cells
+        return InputError("a quotation mark is out of place; close it, or double it inside a cell")
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if FORMULA.match(cell) else cell

@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import reduce
 from itertools import chain
 from typing import IO, Any
 
@@ -14,8 +14,8 @@ from yaodian.errors import InputError, LimitError
 from yaodian.formats.columns import understand
 from yaodian.formats.decoding import decode, undecodable
 from yaodian.formats.records import json_ready
-from yaodian.formats.sources import MAX_LINE_BYTES, read_whole
-from yaodian.formats.tables import Rows, line_too_long
+from yaodian.formats.sources import read_whole
+from yaodian.formats.tables import Rows, numbered_lines
 
 MAX_NESTING = 100
 _SIMPLE = frozenset((str, int, bool, type(None)))
@@ -25,23 +25,20 @@ _BLANK = re.compile(r"[\s\ufeff\x1a]*")
 
 def json_rows(
     stream: IO[bytes], head: bytes, encoding: str, chosen: Mapping[str, str], by_line: bool
-) -> Rows:
-    """The records of a file. What it holds decides how it is read; `by_line` is only a hint."""
+) -> tuple[str, Rows]:
+    """The records, and what their numbers count. The content decides; `by_line` is a hint."""
     lines = head.decode(encoding, "ignore").lstrip("\ufeff \t\r\n").split("\n", 1)
     first, rest = lines[0].strip(), lines[1].strip() if len(lines) > 1 else ""
     starts_whole = first == "{" or first.startswith("[") or "}\r{" in first
     if starts_whole or not (by_line or (first.endswith("}") and rest.startswith("{"))):
-        return _whole_rows(decode(read_whole(stream), encoding), chosen)
-    return _line_rows(stream if encoding == "utf-8" else io.TextIOWrapper(stream, encoding))
+        return "record", _whole_rows(decode(read_whole(stream), encoding), chosen)
+    return "line", _line_rows(stream if encoding == "utf-8" else io.TextIOWrapper(stream, encoding))
 
 
 def _line_rows(stream: IO[Any]) -> Rows:
-    lines = iter(partial(stream.readline, MAX_LINE_BYTES), stream.read(0))
-    for number, line in enumerate(lines, 1):
-        if len(line) == MAX_LINE_BYTES:
-            raise line_too_long(number)
+    for number, line in numbered_lines(stream):
         try:
-            value = parse(line)
+            value = parse_line(line)
         except InputError as error:
             yield number, error
         else:
@@ -49,7 +46,24 @@ def _line_rows(stream: IO[Any]) -> Rows:
                 yield number, value if type(value) is dict else _as_row(value)
 
 
-def parse(line: bytes | str) -> Any:
+def with_nested(rows: Rows, chosen: Mapping[str, str]) -> Rows:
+    """The rows, with a column for each chosen name such as `article.body`."""
+    paths = [name for name in chosen.values() if "." in name]
+
+    def lifted(row: Mapping[str, Any]) -> dict[str, Any]:
+        found = {path: reduce(_child, path.split("."), row) for path in paths}
+        return {**row, **{path: value for path, value in found.items() if value is not None}}
+
+    if not paths:
+        return rows
+    return ((number, row if isinstance(row, InputError) else lifted(row)) for number, row in rows)
+
+
+def _child(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def parse_line(line: bytes | str) -> Any:
     """One line's value, or None for a blank line."""
     try:
         value = orjson.loads(line)

@@ -1,22 +1,26 @@
-"""The one reader: files, folders, streams and Python objects to `Document`s."""
+"""The one reader: files, folders, globs and streams to `Document`s."""
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
-from typing import Any
+from itertools import groupby
+from pathlib import Path
+from typing import IO, Any
 
 from yaodian.document import Document
-from yaodian.errors import InputError
-from yaodian.formats.columns import Columns
-from yaodian.formats.decoding import decode, encoding_of
-from yaodian.formats.jsonfiles import json_rows
-from yaodian.formats.records import RowConverter
-from yaodian.formats.sources import Source, find_sources, read_whole
-from yaodian.formats.times import parse_time
+from yaodian.errors import InputError, OptionError, YaodianError
+from yaodian.formats.columns import Columns, check_fields
+from yaodian.formats.files import FileReader
+from yaodian.formats.kinds import TEXT_KINDS
+from yaodian.formats.objects import as_documents
+from yaodian.formats.sources import Source, find_sources
+from yaodian.formats.times import TimeParser, parse_time, parse_zone
 
 log = logging.getLogger("yaodian")
+
+Readable = str | os.PathLike[str] | IO[bytes] | Iterable[Any]
 
 
 def _raise(error: InputError) -> None:
@@ -25,67 +29,92 @@ def _raise(error: InputError) -> None:
 
 @dataclass(kw_only=True)
 class Reader:
-    columns: Mapping[str, str] = field(default_factory=dict)
+    """The options of `read`. They are checked at once, before any file is opened."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # {"text": "稿件"}
+    sheet: str | int | None = None  # A name, or a number from 1.
     encoding: str | None = None
-    timezone: str | tzinfo | None = None
+    format: str | None = None  # One of TEXT_KINDS, where a name or the content would mislead.
+    timezone: str | tzinfo | None = None  # For times without one; Beijing time by default.
+    now: str | date | None = None  # When the file was made, for times such as 3分钟前.
+    day_first: bool | None = None  # How to read 01/02/2024.
     since: str | date | None = None
-    until: str | date | None = None
-    need_times: bool = False
-    on_error: Callable[[InputError], None] = _raise
-    on_columns: Callable[[str, Columns], None] | None = None
+    until: str | date | None = None  # A bare date includes that whole day.
+    need_times: bool = False  # Makes an unreadable time an error; else it is kept in `extra`.
+    on_error: Callable[[InputError], None] = _raise  # Gets each skipped row or file.
+    on_unread: Callable[[YaodianError], None] | None = None  # Gets a column's first odd cell.
+    on_columns: Callable[[str, Columns], None] | None = None  # Gets each table's name and columns.
 
-    def read(self, *sources: Any) -> Iterator[Document]:
-        since = self.since and parse_time(self.since, self.timezone)
-        until = self.until and parse_time(self.until, self.timezone, end_of_day=True)
-        for source in find_sources([os.fspath(name) for name in sources], self.on_error):
-            for document in self._documents(source):
-                time = document.time
-                if (since and not (time and time >= since)) or (
-                    until and not (time and time <= until)
-                ):
-                    continue
-                yield document
+    def __post_init__(self) -> None:
+        self.columns = {name: str(column) for name, column in self.columns.items()}
+        check_fields(self.columns)
+        if self.format not in (None, *TEXT_KINDS):
+            raise OptionError(f"there is no format {self.format!r}; use {', '.join(TEXT_KINDS)}")
+        zone = parse_zone(self.timezone)
+        self.start = parse_time(self.since, zone) if self.since else None
+        self.end = parse_time(self.until, zone, end_of_day=True) if self.until else None
+        if self.start and self.end and self.start > self.end:
+            raise OptionError("--since is later than --until; swap them")
+        now = parse_time(self.now, zone) if self.now else None
+        self.times = TimeParser(zone, now, self.day_first)
+        self.wants_times = self.need_times or bool(self.start or self.end)
 
-    def _documents(self, source: Source) -> Iterator[Document]:
-        converter = RowConverter(self.columns, need_times=self.need_times)
-        with source.open() as stream:
-            encoding = encoding_of(source.head, self.encoding)
-            if source.suffix in ("csv", "tsv"):
-                from yaodian.formats.delimited import delimited_rows
-
-                rows = delimited_rows(stream, source.head, encoding, self.columns, ",")
-            elif source.head.lstrip().startswith((b"{", b"[")):
-                rows = json_rows(
-                    stream, source.head, encoding, self.columns, source.suffix != "json"
-                )
+    def find(self, *sources: Readable) -> list[Source | Iterable[Any]]:
+        """The sources, with folders and globs replaced by their files."""
+        listed = [
+            item
+            for source in sources
+            for item in (source if _is_list_of_paths(source) else [source])  # type: ignore[union-attr]
+        ]
+        found: list[Source | Iterable[Any]] = []
+        for are_paths, group in groupby(listed, lambda item: isinstance(item, str | os.PathLike)):
+            items: list[Any] = list(group)
+            if are_paths:
+                found += find_sources(list(map(os.fspath, items)), self.on_error)
             else:
-                yield Document(
-                    id=source.short_name, text=decode(read_whole(stream)), label=source.label
-                )
-                return
-            for number, row in rows:
-                if self.on_columns and not converter._plans and not isinstance(row, InputError):
-                    self.on_columns(source.name, converter.columns(row))
-                if isinstance(row, InputError):
-                    self.on_error(InputError(f"{source.name}, line {number}: {row}"))
-                else:
-                    yield converter.convert(row, f"{source.short_name}:{number}")
+                found += [_from_stream(item) if hasattr(item, "read") else item for item in items]
+        return found
+
+    def documents(self, found: Iterable[Source | Iterable[Any]]) -> Iterator[Document]:
+        timeless = 0
+        start, end = self.start, self.end
+        for source in found:
+            if isinstance(source, Source):
+                documents = FileReader(source, self).documents()
+            else:
+                documents = as_documents(source, self.columns, self.times, self.wants_times)
+            if not (start or end):
+                yield from documents
+                continue
+            for document in documents:
+                if (time := document.time) is None:
+                    timeless += 1
+                elif (start or time) <= time <= (end or time):
+                    yield document
+        if timeless:
+            log.warning("--since and --until leave out %d documents that have no time", timeless)
 
 
-def read(*sources: Any, **options: Any) -> Iterator[Document]:
-    """Stream the documents in files, folders and globs. The options are those of `Reader`."""
-    return Reader(**options).read(*sources)
+def _is_list_of_paths(source: Readable) -> bool:
+    return isinstance(source, list | tuple) and all(
+        isinstance(item, str | os.PathLike) for item in source
+    )
 
 
-def as_documents(items: Any) -> Iterator[Document]:
-    """Strings, Documents or mappings, as Documents."""
-    converter = RowConverter()
-    for number, item in enumerate(
-        [items] if isinstance(items, str | Document | Mapping) else items, 1
-    ):
-        if isinstance(item, Document):
-            yield item
-        elif isinstance(item, Mapping):
-            yield converter.convert(item, str(number))
-        else:
-            yield Document(id=str(number), text=item)
+def _from_stream(stream: Any) -> Source:
+    stream = getattr(stream, "buffer", stream)
+    if isinstance(stream.read(0), str):
+        raise InputError("a stream must give bytes; use io.BytesIO, or open the file with 'rb'")
+    name = getattr(stream, "name", None)
+    name = name if isinstance(name, str) else "stream"
+    return Source(name, Path(name).name, stream=stream)
+
+
+def read(*sources: Readable, **options: Any) -> Iterator[Document]:
+    """Stream the documents in files, folders, globs, binary streams and data frames.
+
+    The options are the fields of `Reader`. A row or file that cannot be read raises `InputError`;
+    to go on instead, pass a function as `on_error`, which is given each error.
+    """
+    reader = Reader(**options)
+    return reader.documents(reader.find(*sources))

@@ -1,6 +1,5 @@
 """A table's rows to `Document`s, and a `Document` to a record."""
 
-import logging
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -13,8 +12,6 @@ from yaodian.formats import values as cell
 from yaodian.formats.columns import FIELDS, Columns, understand
 from yaodian.formats.times import TimeParser
 from yaodian.formats.weibo import tidy_post
-
-log = logging.getLogger("yaodian")
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("title", "text"), cell.as_text),
@@ -58,7 +55,7 @@ class RowConverter:
         values: dict[str, Any] = {"extra": extra, "row": row}
         for name, column, convert in plan.conversions:
             value = row[column]
-            if value is None or value == "":
+            if value is None or value == "" or (type(value) is float and value != value):
                 continue
             try:
                 values[name] = convert(value)

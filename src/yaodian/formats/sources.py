@@ -35,11 +35,29 @@ class Source:
     label: str | None = None
     in_folder: bool = False
     head: bytes = b""  # The first bytes, unzipped; set on opening.
+    is_gzipped: bool = False
     bytes_read: int = 0
 
     @property
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix[1:]
+
+    @property
+    def can_reopen(self) -> bool:
+        return self.path is not None and self.path.is_file()
+
+    @property
+    def size(self) -> int:
+        """The bytes on disk; 0 if that is not known."""
+        return self.path.stat().st_size if self.path and self.can_reopen else 0
+
+    def is_file(self, other: os.stat_result) -> bool:
+        """Whether this is that very file, through a link or standard input too."""
+        try:
+            own = os.fstat(self.stream.fileno()) if self.stream else Path(self.name).stat()
+        except OSError:
+            return False
+        return os.path.samestat(own, other)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -54,7 +72,8 @@ class Source:
                 return data
 
             stream = self._with_head(read_counted)
-            if self.head.startswith(b"\x1f\x8b"):
+            self.is_gzipped = self.head.startswith(b"\x1f\x8b")
+            if self.is_gzipped:
                 unzipped = stack.enter_context(gzip.open(stream))
 
                 def read_unzipped(size: int) -> bytes:
@@ -62,10 +81,15 @@ class Source:
                     return unzipped.read(size)
 
                 stream = self._with_head(read_unzipped)
-            yield stream
+            try:
+                yield stream
+            finally:
+                self.head = b""  # A folder's sources outlive their reading.
 
     def _with_head(self, read: Callable[[int], bytes]) -> IO[bytes]:
-        self.head = read(SAMPLE_BYTES)
+        self.head = b""
+        while (wanted := SAMPLE_BYTES - len(self.head)) and (more := read(wanted)):
+            self.head += more
         return io.BufferedReader(_Replayed(self.head, read), _BUFFER_BYTES)
 
 
@@ -161,7 +185,8 @@ def _files_under(root: Path, on_error: Callable[[InputError], None]) -> Iterator
             for joint in "_."
         }
         children[:] = _without_litter([name for name in children if name not in parts])
-        yield from (Path(folder, name) for name in _without_litter(files))
+        paths = (Path(folder, name) for name in _without_litter(files))
+        yield from (path for path in paths if not (path.is_fifo() or path.is_socket()))
 
 
 def _without_litter(names: list[str]) -> list[str]:

@@ -1,8 +1,9 @@
 """A grid of cells to named rows: finding the header, wherever people have put it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
-from typing import Any
+from typing import IO, Any, AnyStr
 
 from yaodian.errors import InputError, LimitError
 from yaodian.formats.columns import missing_column, understand
@@ -21,16 +22,25 @@ def line_too_long(number: int) -> LimitError:
     return LimitError(f"line {number} is over {MAX_LINE_BYTES // 2**20} MB long; split it")
 
 
+def numbered_lines(stream: IO[AnyStr]) -> Iterator[tuple[int, AnyStr]]:
+    for number, line in enumerate(
+        iter(partial(stream.readline, MAX_LINE_BYTES), stream.read(0)), 1
+    ):
+        if len(line) == MAX_LINE_BYTES:
+            raise line_too_long(number)
+        yield number, line
+
+
 def header_score(cells: Sequence[Any], chosen: Mapping[str, str]) -> int:
     """How many fields the row names, if a text is among them."""
-    columns = understand([str(cell) for cell in cells[:MAX_COLUMNS]], chosen)
+    columns = understand([str(cell)[:200].strip() for cell in cells[:MAX_COLUMNS]], chosen)
     return len(columns.fields) if columns.has_text else 0
 
 
-def named_rows(grid: Grid, chosen: Mapping[str, str], wide_rows_fit: bool = True) -> Rows:
+def named_rows(grid: Grid, chosen: Mapping[str, str], separator: str | None = None) -> Rows:
     """The rows under the header. Empty rows, and the header when it comes again, are passed over.
 
-    In CSV a row wider than its header has a stray separator, which has moved its later cells.
+    In CSV, a row wider than its header has a stray `separator`, which has moved its later cells.
     """
     rows = (row for row in grid if isinstance(row[1], InputError) or _is_filled(row[1]))
     top = list(islice(rows, HEADER_SEARCH_ROWS))
@@ -38,7 +48,7 @@ def named_rows(grid: Grid, chosen: Mapping[str, str], wide_rows_fit: bool = True
         return
     header, start = _find_header(top, chosen)
     names = _column_names(header)
-    width, first = len(names), header[0] if header else None
+    width, first = len(names), header[0]
     for number, cells in chain(top[start:], rows):
         if isinstance(cells, InputError):
             yield number, cells
@@ -49,7 +59,9 @@ def named_rows(grid: Grid, chosen: Mapping[str, str], wide_rows_fit: bool = True
             yield number, dict(zip_longest(names, cells, fillvalue=""))
         elif not _is_filled(cells[width:]):
             yield number, dict(zip(names, cells, strict=False))
-        elif wide_rows_fit or not header:
+        elif separator and width == 1:
+            yield number, {names[0]: separator.join(cells)}
+        elif not separator:
             more = _column_names([*names, *[""] * (len(cells) - width)])
             yield number, dict(zip(more, cells, strict=True))
         else:
@@ -87,18 +99,20 @@ def _find_header(
     """The header's cells and the index of the row after it."""
     rows = [() if isinstance(cells, InputError) else cells for _, cells in top]
     scores = [header_score(cells, chosen) for cells in rows]
-    if any(scores):
-        # A note above the table may read "标题: ...", so the row that names most fields wins.
-        index = scores.index(max(scores))
-    elif chosen and all(name.isdecimal() for name in chosen.values()):
-        return (), 0
-    else:
-        widths = [sum(cell != "" for cell in cells) for cells in rows]
+    widths = [sum(cell != "" for cell in cells) for cells in rows]
+    # A note above the table may read "标题: ...", so the row that names most fields wins.
+    index = scores.index(max(scores))
+    # One match, under a row as wide, is more likely a value such as "article" than a heading.
+    if not scores[index] or (
+        scores[index] == 1 and max([0, *widths[:index]]) >= max(2, widths[index])
+    ):
+        if chosen and all(name.isdecimal() for name in chosen.values()):
+            return [str(number + 1) for number in range(max(1, *map(len, rows)))], 0
         index = next(i for i, width in enumerate(widths) if 2 * width > max(widths) or not width)
     if isinstance(error := top[index][1], InputError):
         raise error
-    if error := missing_column(_column_names(rows[index]), chosen):
-        raise error
+    if refusal := missing_column(_column_names(rows[index]), chosen):
+        raise refusal
     return rows[index], index + 1
 
 

@@ -2,10 +2,13 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from yaodian.errors import InputError
 from yaodian.formats.columns import Columns
+from yaodian.formats.tables import Rows
 from yaodian.formats.values import is_damaged_id
 
 _TAIL = re.compile(
@@ -54,20 +57,23 @@ def _bare(text: str) -> str:
     return text[:end]
 
 
-def earlier_copies(rows: Iterable[tuple[int, Mapping[str, Any]]], columns: Columns) -> set[int]:
+def earlier_copies(rows: Rows, columns: Columns) -> set[int]:
     """The places of the posts that come again later, with the same id and time."""
     id_column = columns.fields.get("id") or columns.fields.get("url", "")
     time_column = columns.fields.get("time", "")
     last: dict[str, int] = {}
     earlier = set()
-    for place, row in rows:
-        post_id = row.get(id_column)
-        if not post_id or is_damaged_id(post_id):
-            continue
-        key = f"{str(post_id).strip()} {row.get(time_column)}"
-        if key in last:
-            earlier.add(last[key])
-        last[key] = place
+    # A fault that ends the file is met again, and reported, when the posts are read.
+    with suppress(InputError, UnicodeError, EOFError):
+        for place, row in rows:
+            if isinstance(row, InputError):
+                continue
+            post_id = row.get(id_column)
+            if post_id and not is_damaged_id(post_id):
+                key = f"{str(post_id).strip()} {row.get(time_column)}"
+                if key in last:
+                    earlier.add(last[key])
+                last[key] = place
     return earlier
 
 
@@ -75,7 +81,7 @@ def is_text_export(text: str) -> bool:
     return bool(re.match(r"用户信息[:：]?\s*\n用户昵称[:：]", text))
 
 
-def text_export_rows(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def text_export_rows(text: str) -> Rows:
     """weiboSpider's txt file: each post is followed by lines such as `发布时间：...`."""
     author = re.findall(r"用户昵称[:：] *(.*)", text)[0]
     start = re.search(r"微博内容[:：] *\n", text)

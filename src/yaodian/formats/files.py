@@ -1,0 +1,216 @@
+"""One file to its documents."""
+
+import gzip
+import io
+import logging
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import IO, TYPE_CHECKING, Any
+
+from yaodian.document import MAX_DOCUMENT_CHARS, Document
+from yaodian.errors import InputError, OptionError, YaodianError
+from yaodian.formats import kinds, weibo
+from yaodian.formats.columns import Columns, missing_column
+from yaodian.formats.decoding import decode, encoding_of, undecodable
+from yaodian.formats.delimited import delimited_rows
+from yaodian.formats.jsonfiles import json_rows, with_nested
+from yaodian.formats.markdown import markdown_row
+from yaodian.formats.pages import read_page
+from yaodian.formats.parquet import parquet_rows
+from yaodian.formats.records import RowConverter
+from yaodian.formats.sources import Source, read_whole
+from yaodian.formats.tables import Rows, numbered_lines
+
+if TYPE_CHECKING:
+    from yaodian.formats.reading import Reader
+
+log = logging.getLogger("yaodian")
+
+MAX_PROSE_BYTES = 4 * MAX_DOCUMENT_CHARS
+# JSON has no header, so this many records may lack a text before the file is refused.
+_RECORDS_TO_FIND_TEXT = 1000
+_BODY_CHARS = 200
+
+
+class FileReader:
+    """Reads one source with a `Reader`'s options, and tells it of what cannot be read."""
+
+    def __init__(self, source: Source, reader: "Reader") -> None:
+        self._source, self._reader = source, reader
+        self._place = source.name
+        self._unit = "line"
+        self._number = 0
+        self._unread_fields: set[str] = set()
+
+    def documents(self) -> Iterator[Document]:
+        """Every document that can be read. A fault that ends the file is reported last."""
+        try:
+            with self._source.open() as stream:
+                yield from self._read(stream)
+            return
+        except _StopError as stop:
+            raise stop.error from None
+        except InputError as error:
+            fault = error
+        except UnicodeError as error:
+            fault = undecodable(error)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            fault = InputError("the archive is damaged or cut short; fetch or make it again")
+        except OSError as error:
+            fault = InputError(f"{error.strerror or error}; check the file and its permissions")
+        after = f", after {self._unit} {self._number}" if self._number else ""
+        self._reader.on_error(type(fault)(f"{self._place}{after}: {fault}"))
+
+    def _read(self, stream: IO[bytes]) -> Iterable[Document]:
+        source, reader = self._source, self._reader
+        kind = kinds.binary_kind(source)
+        if kind == "office":
+            return self._office(read_whole(stream))
+        if kind == "parquet":
+            self._unit = "row"
+            return self._table(parquet_rows(source, stream), kind)
+        encoding = encoding_of(source.head, reader.encoding)
+        kind = reader.format or kinds.text_kind(source, encoding, reader.columns)
+        if kind in ("html", "md", "txt"):
+            return self._prose(read_whole(stream, MAX_PROSE_BYTES), kind, encoding)
+        return self._table(self._rows(stream, kind, encoding), kind, encoding)
+
+    def _rows(self, stream: IO[bytes], kind: str, encoding: str) -> Rows:
+        head, chosen = self._source.head, self._reader.columns
+        if kind == "parquet":
+            return parquet_rows(self._source, stream)
+        if kind == "lines":
+            lines = numbered_lines(io.TextIOWrapper(stream, encoding))
+            texts = ((number, line.strip().lstrip("\ufeff")) for number, line in lines)
+            return ((number, {"text": text}) for number, text in texts if text)
+        if kind in ("csv", "tsv"):
+            return delimited_rows(stream, head, encoding, chosen, "," if kind == "csv" else "\t")
+        self._unit, rows = json_rows(stream, head, encoding, chosen, by_line=kind == "jsonl")
+        return with_nested(rows, chosen)
+
+    def _prose(self, data: bytes, kind: str, encoding: str) -> Iterable[Document]:
+        if kind == "html":
+            return [self._named(read_page(data, encoding=encoding, timezone=self._reader.timezone))]
+        text = decode(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
+        if kind == "md":
+            document = self._converter({}).convert(markdown_row(text), "")
+            return [self._named(replace(document, row=None))]
+        if weibo.is_text_export(text):
+            self._unit = "post"
+            return self._table(weibo.text_export_rows(text))
+        return [self._named(Document(text=text.rstrip().removesuffix("\x1a").rstrip()))]
+
+    def _office(self, data: bytes) -> Iterator[Document]:
+        from yaodian.formats import office
+
+        if office.is_word(data):
+            yield self._named(office.read_word(data))
+            return
+        source, reader, self._unit = self._source, self._reader, "row"
+        tables = office.sheet_tables(data, source.name, reader.sheet, reader.columns)
+        for title, rows in tables or [("", iter(()))]:
+            several = len(tables) > 1
+            self._place = f"{source.name}, sheet {title!r}" if several else source.name
+            yield from self._table(rows, id_prefix=f"{title}:" if several else "")
+
+    def _named(self, document: Document) -> Document:
+        name, label = self._source.short_name, self._source.label
+        return replace(document, id=document.id or name, label=document.label or label)
+
+    def _table(
+        self, rows: Rows, kind: str | None = None, encoding: str = "", id_prefix: str = ""
+    ) -> Iterator[Document]:
+        """`kind` and `encoding` say how to go through the rows again, if that can be done."""
+        converter = self._converter(self._reader.columns)
+        columns, rows = self._first_columns(rows, converter)
+        if columns and columns.export:
+            rows = self._last_copies(rows, columns, kind, encoding)
+        prefix = f"{self._source.short_name}:{id_prefix}"
+        for self._number, row in rows:
+            try:
+                if isinstance(row, InputError):
+                    raise row
+                document = converter.convert(row, f"{prefix}{self._number}")
+            except InputError as error:
+                self._skip(self._located(error))
+            except OptionError as error:
+                raise OptionError(str(self._located(error))) from None
+            else:
+                yield document
+        if converter.damaged_ids:
+            log.warning(
+                "%s: Excel has damaged the long ids of %d rows, so different rows may share one; "
+                "all are kept. To keep ids whole, import that column as text",
+                self._place,
+                converter.damaged_ids,
+            )
+
+    def _converter(self, chosen: Mapping[str, str]) -> RowConverter:
+        return RowConverter(chosen, self._reader.times, self._reader.wants_times, self._note_unread)
+
+    def _first_columns(self, rows: Rows, converter: RowConverter) -> tuple[Columns | None, Rows]:
+        """The columns of the first row that has a text, and all the rows."""
+        seen: list[tuple[int, Mapping[str, Any] | InputError]] = []
+        names: dict[str, None] = {}
+        for number, row in rows:
+            seen.append((number, row))
+            if not isinstance(row, InputError):
+                names |= dict.fromkeys(row)
+                if not missing_column(list(row), converter.chosen):
+                    self._announce(converter.columns(row), row)
+                    return converter.columns(row), chain(seen, rows)
+            if len(seen) == _RECORDS_TO_FIND_TEXT:
+                break
+        if names and (error := missing_column(list(names), converter.chosen)):
+            raise error
+        if not seen:
+            log.warning("%s: there are no rows in it", self._place)
+        return None, chain(seen, rows)
+
+    def _announce(self, columns: Columns, row: Mapping[str, Any]) -> None:
+        if self._reader.on_columns:
+            self._reader.on_columns(self._place, columns)
+        if "text" in columns.fields or "text" in self._reader.columns:
+            return
+        for name in columns.others:
+            if isinstance(cell := row[name], str) and len(cell) > _BODY_CHARS and "://" not in cell:
+                log.warning(
+                    "%s: only titles are read; if %r holds the text, give --column text=%s",
+                    *(self._place, name, name),
+                )
+
+    def _last_copies(self, rows: Rows, columns: Columns, kind: str | None, encoding: str) -> Rows:
+        """An export's rows without the posts that come again. A file is read twice, not held."""
+        if kind and self._source.can_reopen:
+            with replace(self._source).open() as stream:
+                earlier = weibo.earlier_copies(self._rows(stream, kind, encoding), columns)
+        else:
+            held = list(rows)
+            earlier, rows = weibo.earlier_copies(iter(held), columns), iter(held)
+        if earlier:
+            log.info("%s: %d repeated posts count once", self._place, len(earlier))
+        return (row for row in rows if row[0] not in earlier)
+
+    def _located(self, error: YaodianError) -> Any:
+        row = f", {self._unit} {self._number}" if self._number else ""
+        return type(error)(f"{self._place}{row}: {error}")
+
+    def _skip(self, error: InputError) -> None:
+        try:
+            self._reader.on_error(error)
+        except (InputError, OSError) as raised:
+            raise _StopError(raised) from None
+
+    def _note_unread(self, field: str, error: YaodianError) -> None:
+        if self._reader.on_unread and field not in self._unread_fields:
+            self._unread_fields.add(field)
+            self._reader.on_unread(self._located(error))
+
+
+class _StopError(Exception):
+    """Carries what `on_error` raised past the handlers of a file's own faults."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error

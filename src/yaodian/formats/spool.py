@@ -1,0 +1,84 @@
+"""A table that waits on disk, because its header is known only after its last row."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date, datetime
+from typing import IO, Any
+
+from yaodian.document import Document
+from yaodian.formats.cells import flat_cell, readable_cells
+from yaodian.formats.jsonfiles import json_line, parse_line
+from yaodian.formats.records import to_record
+from yaodian.formats.values import as_name
+
+_REVIVERS: dict[frozenset[type], Callable[[str], date]] = {
+    frozenset((date,)): date.fromisoformat,
+    frozenset((datetime,)): datetime.fromisoformat,
+    frozenset((date, datetime)): datetime.fromisoformat,
+}
+
+
+class Spool:
+    """Rows of the user's own columns, followed by the results' columns."""
+
+    def __init__(self, file: IO[bytes], is_flat: bool) -> None:
+        self._file, self._is_flat = file, is_flat
+        # Each column's name, and the types of its filled cells.
+        self._own: dict[str, set[type]] = {}
+        self._results: dict[str, set[type]] = {}
+        self.count = 0
+
+    def add(self, document: Document | None, record: Mapping[str, Any]) -> None:
+        own: Mapping[str, Any] = {}
+        results = readable_cells(record) if self._is_flat else dict(record)
+        if document is not None:
+            own = to_record(document) if document.row is None else document.row
+            _drop_repeats(results, document, own)
+        own = {n: flat_cell(n, cell) for n, cell in own.items()} if self._is_flat else dict(own)
+        for columns, cells in (self._own, own), (self._results, results):
+            for name, value in cells.items():
+                types = columns.get(name) or columns.setdefault(name, set())
+                if value is not None and value != "":
+                    types.add(datetime if isinstance(value, datetime) else type(value))
+        self._file.write(json_line(own) + json_line(results))
+        self.count += 1
+
+    @property
+    def fields(self) -> list[str]:
+        """Each column's name as its row or result had it."""
+        return [*self._own, *self._results]
+
+    @property
+    def header(self) -> list[str]:
+        """A result named like one of the user's columns gets `yaodian_` in front."""
+        names = list(self._own)
+        for result in self._results:
+            name, number = result, 1
+            while name.casefold() in map(str.casefold, names):
+                name = f"yaodian_{result}" + (f"_{number}" if number > 1 else "")
+                number += 1
+            names.append(name)
+        return names
+
+    def rows(self) -> Iterator[list[Any]]:
+        types = map(frozenset, (*self._own.values(), *self._results.values()))
+        revivers = [(at, _REVIVERS[kinds]) for at, kinds in enumerate(types) if kinds in _REVIVERS]
+        self._file.seek(0)
+        lines = map(parse_line, self._file)
+        for own, results in zip(lines, lines, strict=True):
+            row = [*map(own.get, self._own), *map(results.get, self._results)]
+            for at, revive in revivers:
+                row[at] = revive(row[at]) if row[at] else None
+            yield row
+
+
+def _drop_repeats(results: dict[str, Any], document: Document, own: Mapping[str, Any]) -> None:
+    """A result that only names its document adds nothing to the document's row."""
+    for name in ("title", "text"):
+        if name in results and results[name] == getattr(document, name):
+            del results[name]
+    if "id" in results and any(_is_id(cell, document.id) for cell in own.values()):
+        del results["id"]
+
+
+def _is_id(cell: Any, wanted: str) -> bool:
+    return isinstance(cell, str | int | float) and as_name(cell) == wanted
