@@ -17,9 +17,11 @@ _HOMES = {
     "LimitError": "errors",
     "ModelError": "errors",
     "OptionError": "errors",
+    "TechDetector": "categories",
     "YaodianError": "errors",
     "extract_keywords": "keywords",
     "find_events": "events",
+    "find_topics": "categories",
     "read": "formats",
 }
 __all__ = list(_HOMES)
