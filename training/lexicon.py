@@ -120,7 +120,8 @@ def character_model() -> dict[str, np.ndarray]:
 
 
 def pack(entries: dict[str, Entry], idf: dict[str, float], stop_words: set[str]) -> dict:
-    words = sorted(entries)
+    # Common words first: their rows share cache lines, and they get the best slots.
+    words = sorted(entries, key=lambda word: (-entries[word].count.bit_length(), word))
     total = sum(entry.count for entry in entries.values())
     rows = [*map(entries.get, words), Entry(1, tags.NEW_WORD)]
     unseen = max(idf.values(), default=0)

@@ -5,6 +5,9 @@ need no `if __name__ == "__main__"` guard in the caller's script.
 """
 
 import os
+import pickle
+import tempfile
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,6 +22,7 @@ Result = TypeVar("Result")
 # Large enough to hide the cost of a kernel call, small enough to stay in the processor's cache.
 BATCH_CHARS = 100_000
 BATCH_DOCUMENTS = 512
+REPLAY_MEMORY = 50_000_000
 
 
 def worker_count(workers: int | None) -> int:
@@ -43,6 +47,23 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
             batch, chars = [], 0
     if batch:
         yield batch
+
+
+class Replay:
+    """A stream that can be read more than once. It waits in an unnamed file, not in memory."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._file = tempfile.SpooledTemporaryFile(REPLAY_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._batches = 0
+        for batch in batches(documents):
+            pickle.dump(batch, self._file)
+            self._batches += 1
+
+    def __iter__(self) -> Iterator[Document]:
+        self._file.seek(0)
+        for _ in range(self._batches):
+            yield from pickle.load(self._file)
 
 
 def map_batches(

@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
 from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,6 +39,21 @@ def inner(function: Function) -> Function:
     """A subkernel for hot loops. It cannot allocate, and so need not count array references."""
     options: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "forceinline": True}
     return numba.extending.register_jitable(**options)(function)
+
+
+@numba.extending.intrinsic
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """Ask the processor to fetch `array[index]` now, for a read that comes a little later."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        for_reading, keep_in_all_caches, is_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, for_reading, keep_in_all_caches, is_data])
+
+    return numba.void(array, numba.intp), generate
 
 
 @cache

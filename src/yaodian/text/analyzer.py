@@ -1,12 +1,12 @@
 """The one analysis that every job starts from: Chinese, English or both, into flat arrays."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from yaodian.document import Document
-from yaodian.kernels import Bools, Bytes, Chars, Flags, Floats, Ints, Keys, inner, kernel
+from yaodian.kernels import Bytes, Chars, Flags, Floats, Ints, Keys, inner, kernel
 from yaodian.text.cleaning import Text, clean
 from yaodian.text.lexicon import Lexicon, Words, built_in_lexicon
 from yaodian.text.names import join_foreign_names, join_new_words
@@ -25,7 +25,7 @@ from yaodian.text.tags import (
     WORK,
 )
 from yaodian.text.tokens import Tokens, find_atoms, merged
-from yaodian.text.trie import NO_ENTRY, look_up
+from yaodian.text.trie import FETCH_AHEAD, NO_ENTRY, expect, look_up
 from yaodian.text.vocabulary import (
     Groups,
     Vocabulary,
@@ -112,6 +112,7 @@ def _describe(
     for doc in range(len(body_start)):
         for at in range(doc_token[doc], doc_token[doc + 1]):
             tokens.flags[at] |= IN_TITLE * (tokens.start[at] < body_start[doc])
+            expect(words.trie, tokens.key[min(at + FETCH_AHEAD, len(idf) - 1)])
             if tokens.tag[at] >= UNIT:
                 continue
             entry = look_up(words.trie, tokens.key[at])[0]

@@ -11,7 +11,7 @@ from yaodian.document import Document
 from yaodian.kernels import Bytes, Chars, Ints, kernel
 from yaodian.text.characters import character_tables, code_points, to_string
 from yaodian.text.noise import RULES, Rule
-from yaodian.text.tags import CLAUSE_END
+from yaodian.text.tags import CLAUSE_END, SPACE
 
 # White space that ends a clause, so that no phrase runs through the place of a link.
 _BLANK = ord("\f")
@@ -70,7 +70,8 @@ def _blank_noise(text: Text) -> None:
         if match and match.start() <= at < match.end():
             start, blanked_to = match.span()
             text.chars[start:blanked_to] = _BLANK
-            text.kinds[start:blanked_to] = CLAUSE_END
+            text.kinds[start:blanked_to] = SPACE
+            text.kinds[start] = CLAUSE_END
 
 
 @cache

@@ -7,6 +7,7 @@ symbols, and none can start or end inside a Latin word.
 import numpy as np
 
 from yaodian.kernels import Bools, Doubles, inner, kernel
+from yaodian.text.hashing import BASE
 from yaodian.text.lexicon import Words
 from yaodian.text.tags import (
     LATIN,
@@ -18,7 +19,7 @@ from yaodian.text.tags import (
     WORK,
 )
 from yaodian.text.tokens import Tokens
-from yaodian.text.trie import NO_ENTRY, Trie, look_up
+from yaodian.text.trie import FETCH_AHEAD, NO_ENTRY, Trie, expect, look_up
 
 # Nearly free, so that a user's word loses only to a dictionary word that holds it whole or that
 # it would shatter: 中国 does not cut 发展中国家.
@@ -35,12 +36,17 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
     word_end = np.empty(count, np.int32)
     word_tag = np.empty(count, np.uint8)
     for at in range(count - 1, -1, -1):
+        if at >= FETCH_AHEAD and atoms.tag[at - FETCH_AHEAD] == NEW_WORD:
+            key = atoms.key[at - FETCH_AHEAD]
+            for ahead in (at - FETCH_AHEAD + 1, at - FETCH_AHEAD + 2):
+                key = key * BASE + atoms.key[ahead]
+                expect(words.trie, key)
         # Costs start anew at each line, so rounding never depends on the rest of the batch.
         if atoms.tag[at] == LINE_END:
             word_end[at], word_tag[at] = at + 1, LINE_END
             continue
         cost, end, tag = _best_dictionary_word(atoms, at, words, cost_from)
-        key, longer, last = 0, len(user_words.slots) > 2, at
+        key, longer, last = 0, len(user_words) > 2, at
         while longer and atoms.tag[last] != LINE_END:
             key = key * atoms.scale[last] + atoms.key[last]
             entry, longer = look_up(user_words, key)

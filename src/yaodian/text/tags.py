@@ -56,3 +56,4 @@ ALL_CAPITALS = 32
 PLURAL = 64
 FOREIGN = 128  # written with the characters that spell foreign names
 USER_STOP = 256
+STANDS_ALONE = 512  # no phrase may take it in

@@ -1,34 +1,46 @@
 """A list of words or phrases that text can be matched against, one token at a time."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bytes, Chars, Ints, Keys, inner, kernel
+from yaodian.kernels import Bytes, Chars, Keys, inner, kernel, prefetch
 from yaodian.text.characters import character_tables, code_points
 from yaodian.text.cleaning import fold_chars
-from yaodian.text.hashing import empty_slots, find_slot
+from yaodian.text.hashing import BASE, empty_slots, scatter
 from yaodian.text.tags import LINE_END
 from yaodian.text.tokens import Tokens, find_atoms, merged
 
 NO_ENTRY = -1
+# How many tokens ahead of a look-up its slot is fetched. The built-in table outgrows the cache.
+FETCH_AHEAD = 8
+
+# A hash table of every prefix of every entry. So that one read of memory answers a look-up, a slot
+# holds 40 bits of the key's hash, then the entry's number plus one, then whether more can follow.
+Trie = Keys
+_VALUE_BITS = (1 << 24) - 1
 
 
-class Trie(NamedTuple):
-    """A hash table of the key of every prefix of every entry."""
-
-    slots: Keys
-    # (entry + 1) * 2, plus 1 if a longer entry starts this way: one read answers both questions.
-    values: Ints
+@inner
+def _find(trie: Trie, key: int) -> tuple[int, int]:
+    """The key's slot, or the empty one where it would go; and the hash that marks it."""
+    mark = key * BASE & ~_VALUE_BITS
+    slot = scatter(key) & (len(trie) - 1)
+    while trie[slot] & ~_VALUE_BITS != mark and trie[slot] != 0:
+        slot = (slot + 1) & (len(trie) - 1)
+    return slot, mark
 
 
 @inner
 def look_up(trie: Trie, key: int) -> tuple[int, bool]:
     """The entry with this key or NO_ENTRY, and whether a longer entry starts with it."""
-    slot = find_slot(trie.slots, key)
-    value = np.int64(trie.values[slot]) if trie.slots[slot] else 0
+    value = trie[_find(trie, key)[0]] & _VALUE_BITS
     return (value >> 1) - 1, value & 1 == 1
+
+
+@inner
+def expect(trie: Trie, key: int) -> None:
+    prefetch(trie, scatter(key) & (len(trie) - 1))
 
 
 def build_trie(entries: Sequence[str]) -> tuple[Trie, Tokens]:
@@ -40,46 +52,32 @@ def build_trie(entries: Sequence[str]) -> tuple[Trie, Tokens]:
 def trie_of_lines(lines: Chars) -> tuple[Trie, Tokens]:
     atoms = find_atoms(*fold_chars(lines, *character_tables()))
     line_ends = atoms.tag == LINE_END
-    # Entries share prefixes, so large lists need about one slot for each two atoms.
-    trie = _empty_trie(max(len(line_ends) // 2, 1))
+    # Most prefixes are entries themselves, so this is usually room enough.
+    trie = empty_slots(3 * int(line_ends.sum()) // 2)
     while not _insert(trie, atoms.key, atoms.scale, atoms.tag):
-        trie = _empty_trie(len(trie.slots))
+        trie = empty_slots(len(trie))
     atoms.key[line_ends], atoms.scale[line_ends] = 0, 1
     continues = np.zeros_like(line_ends)
     continues[1:] = ~line_ends[:-1]
     return trie, merged(atoms, continues)
 
 
-def _empty_trie(prefixes: int) -> Trie:
-    slots = empty_slots(prefixes)
-    return Trie(slots, np.zeros(len(slots), np.int32))
-
-
 @kernel
 def _insert(trie: Trie, keys: Keys, scales: Keys, tags: Bytes) -> bool:
     """Returns False if the table grew too full."""
-    room = 2 * len(trie.slots) // 3
+    room = 2 * len(trie) // 3
     entry = key = 0
     for at in range(len(keys)):
         if tags[at] == LINE_END:
             entry, key = entry + 1, 0
             continue
         key = key * scales[at] + keys[at]
-        slot = find_slot(trie.slots, key)
-        room -= trie.slots[slot] == 0
+        slot, mark = _find(trie, key)
+        room -= trie[slot] == 0
         if room < 0:
             return False
-        trie.slots[slot] = key
         if tags[at + 1] != LINE_END:
-            trie.values[slot] |= 1
-        elif trie.values[slot] < 2:
-            trie.values[slot] |= (entry + 1) << 1
+            trie[slot] |= mark | 1
+        elif trie[slot] & _VALUE_BITS < 2:
+            trie[slot] |= mark | (entry + 1) << 1
     return True
-
-
-@kernel
-def find_entries(trie: Trie, keys: Keys) -> Ints:
-    entries = np.empty(len(keys), np.int32)
-    for at in range(len(keys)):
-        entries[at] = look_up(trie, keys[at])[0]
-    return entries

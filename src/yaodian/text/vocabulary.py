@@ -17,6 +17,7 @@ WordList = Iterable[str] | os.PathLike[str]
 Groups = Iterable[str | Sequence[str]] | Mapping[str, Sequence[str]] | os.PathLike[str]
 
 LONGEST_ENTRY = 200
+MOST_ENTRIES = 2_000_000
 _JIEBA_LINE = re.compile(r"(?P<word>.+?)(?P<frequency>\s+[0-9]+)?(?P<tag>\s+[a-z]{1,4})?")
 _HAN = re.compile("[\u3400-\u9fff]")
 _SEPARATOR = re.compile("[,，、\t]")
@@ -65,7 +66,10 @@ def _lines(
 ) -> list[str | Sequence[str]]:
     if isinstance(entries, str):
         raise OptionError(f"{option} takes a list of entries or a pathlib.Path, not one string")
-    return list(read_entries(entries) if isinstance(entries, os.PathLike) else entries)
+    lines = list(read_entries(entries) if isinstance(entries, os.PathLike) else entries)
+    if len(lines) > MOST_ENTRIES:
+        raise OptionError(f"{option} has more than {MOST_ENTRIES:,} entries, the limit; shorten it")
+    return lines
 
 
 def _checked(entry: str, option: str) -> str:

@@ -1,0 +1,126 @@
+"""The commands of the keyword job."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from yaodian.cli.inputs import Inputs
+from yaodian.cli.outputs import Output, Workers
+from yaodian.errors import OptionError
+from yaodian.keywords import METHODS, KeywordExtractor, make_method
+from yaodian.keywords.grouping import TIME_GROUPS, overall_records
+from yaodian.keywords.registry import make_methods
+
+
+def _list_option(meaning: str) -> Any:
+    return typer.Option(metavar="FILE", help=meaning, rich_help_panel="Word lists")
+
+
+def _method_option(meaning: str) -> Any:
+    return typer.Option(help=meaning, rich_help_panel="Method options", show_default=False)
+
+
+@dataclass
+class WordLists:
+    words: Annotated[Path | None, _list_option("Words to keep whole, one a line.")] = None
+    stop: Annotated[Path | None, _list_option("Words and phrases never to return.")] = None
+    default_stop: Annotated[
+        bool, typer.Option(help="Use the built-in stop words.", rich_help_panel="Word lists")
+    ] = True
+    synonyms: Annotated[
+        Path | None, _list_option("One comma-separated group a line, the preferred form first.")
+    ] = None
+    tags: Annotated[
+        Path | None, _list_option("Return only these tags: one a line, its aliases after commas.")
+    ] = None
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+@dataclass
+class MethodOptions:
+    model: Annotated[Path | None, _method_option("auto: a model from `train keywords`.")] = None
+    title_weight: Annotated[float | None, _method_option("ltwpr: α, 0.65.")] = None
+    compound_rounds: Annotated[int | None, _method_option("ltwpr: rounds of joining, 3.")] = None
+    window: Annotated[int | None, _method_option("ltwpr, textrank: words in a window.")] = None
+    damping: Annotated[float | None, _method_option("ltwpr, textrank: 0.85.")] = None
+    tolerance: Annotated[float | None, _method_option("ltwpr, textrank: when to stop.")] = None
+    top_words: Annotated[int | None, _method_option("textrank: words to make phrases of.")] = None
+    idf: Annotated[
+        Literal["built-in", "collection"] | None, _method_option("tfidf: whose IDF to use.")
+    ] = None
+    title_count: Annotated[float | None, _method_option("tfidf: a title word's count, 5.")] = None
+
+
+def keywords(
+    inputs: Inputs,
+    output: Output,
+    lists: WordLists,
+    options: MethodOptions,
+    k: Annotated[
+        str, typer.Option("-k", metavar="N|auto", help="How many keywords to return.")
+    ] = "10",
+    method: Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(METHODS)}.")] = "auto",
+    overall: Annotated[
+        bool, typer.Option("--overall", help="The key phrases of the whole collection.")
+    ] = False,
+    by: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="With --overall: day, month or any field.")
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show what made each score.")] = False,
+    workers: Workers = None,
+) -> None:
+    """Find each document's keywords."""
+    if by and not overall:
+        raise OptionError("--by groups a collection's key phrases; add --overall")
+    if explain and overall:
+        raise OptionError("--explain is for single documents; drop it or --overall")
+    count: Any = int(k) if k.isdecimal() else k
+    extractor = KeywordExtractor(
+        make_method(method, **asdict(options)), **lists.given(), workers=workers
+    )
+    documents = inputs.documents(need_times=by in TIME_GROUPS)
+    if overall:
+        output.write_records(overall_records(extractor, documents, by, count), inputs)
+        return
+    records = (
+        (document, {"id": document.id, "keywords": [keyword.to_record() for keyword in found]})
+        for document, found in extractor.annotate(documents, count, explain=explain)
+    )
+    output.write_results(records, inputs)
+
+
+def evaluate(
+    inputs: Inputs,
+    output: Output,
+    lists: WordLists,
+    options: MethodOptions,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Repeat it, or use commas, to compare methods.",
+            show_default="auto",
+        ),
+    ] = None,
+    k: Annotated[
+        list[int] | None,
+        typer.Option(
+            "-k", min=1, help="Fixed numbers of keywords to score at.", show_default="5 and 10"
+        ),
+    ] = None,
+    workers: Workers = None,
+) -> None:
+    """Score keyword methods against the documents' own keywords."""
+    from yaodian.evaluation.keywords import evaluate_keywords
+
+    names = [name.strip() for listed in method or ["auto"] for name in listed.split(",")]
+    extractors = {
+        name: KeywordExtractor(made, **lists.given(), workers=workers)
+        for name, made in make_methods(names, **asdict(options)).items()
+    }
+    scores = evaluate_keywords(inputs.documents(), extractors, k or (5, 10))
+    output.write_records((score.to_record() for score in scores), inputs)

@@ -1,0 +1,89 @@
+"""LTWPR: located and TF-weighted PageRank, from "Keyword Extraction from News Articles Based on
+PageRank Algorithm".
+
+    W(i,j) = TF(i)·TF(j) / Σ TF(k∈Γ(i)) + TF(j)·TF(i) / Σ TF(k∈Γ(j))
+    R(i)   = s · Σ R(j)·W(j,i)/TW(j) + (1−s)/N
+    score  = α·R in the title, (1−α)·R elsewhere
+
+The paper's prose calls the edges directed, but its formulas are symmetric; they are undirected here.
+"""
+
+import os
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yaodian.errors import OptionError
+from yaodian.kernels import Doubles
+from yaodian.keywords.compounds import find_compounds
+from yaodian.keywords.graph import Edges, check_graph_options, find_edges, neighbour_sums, page_rank
+from yaodian.keywords.method import Method
+from yaodian.keywords.phrases import Phrases, Ranking, content_words, find_phrases, spelling
+from yaodian.text import Analysis
+from yaodian.text.tags import CLAUSE_END, VERBAL_NOUN
+
+KEEP = int(os.environ.get("K", VERBAL_NOUN))
+MINIDF = float(os.environ.get("I", 0))
+
+
+class WordGraph(NamedTuple):
+    nodes: Phrases
+    edges: Edges
+    weight: Doubles
+    rank: Doubles
+    score: Doubles
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ltwpr(Method):
+    title_weight: float = 0.65  # α
+    damping: float = 0.85  # s
+    window: int = 3  # words at distance 2 or less
+    tolerance: float = 0.001
+    compound_rounds: int = 3
+
+    def __post_init__(self) -> None:
+        check_graph_options(self.window, self.damping, self.tolerance)
+        if not 0 < self.title_weight < 1:
+            raise OptionError(f"title_weight must be between 0 and 1, not {self.title_weight}")
+        if self.compound_rounds < 0:
+            raise OptionError(f"compound_rounds must be 0 or more, not {self.compound_rounds}")
+
+    def graph(self, analysis: Analysis) -> WordGraph:
+        first, last = find_compounds(analysis, self.compound_rounds)
+        kept = (first < last) | (content_words(analysis, KEEP) & (analysis.idf > MINIDF))[first]
+        nodes = find_phrases(analysis, first[kept], last[kept])
+        edges = find_edges(analysis, nodes, self.window, CLAUSE_END)
+        frequency = nodes.count.astype(np.float64)
+        shared = 1 / np.maximum(neighbour_sums(edges, frequency), 1)
+        one, other, _ = edges
+        weight = frequency[one] * frequency[other] * (shared[one] + shared[other])
+        rank = page_rank(
+            edges, weight, nodes.doc_phrase, float(self.damping), float(self.tolerance), True
+        )
+        score = rank * np.where(nodes.in_title, self.title_weight, 1 - self.title_weight)
+        return WordGraph(nodes, edges, weight, rank, score)
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        graph = self.graph(analysis)
+        return Ranking(graph.nodes, graph.score, lambda node: _evidence(analysis, graph, node))
+
+
+def _evidence(analysis: Analysis, graph: WordGraph, node: int) -> dict[str, Any]:
+    one, other, doc_edge = graph.edges
+    doc = graph.nodes.doc_phrase.searchsorted(node, "right") - 1
+    nearby = np.arange(doc_edge[doc], doc_edge[doc + 1])
+    own = nearby[(one[nearby] == node) | (other[nearby] == node)]
+    neighbours = [
+        {
+            "text": spelling(analysis, graph.nodes, one[edge] + other[edge] - node),
+            "weight": float(graph.weight[edge]),
+        }
+        for edge in own[np.argsort(-graph.weight[own], kind="stable")]
+    ]
+    return {
+        "rank": float(graph.rank[node]),
+        "in_title": bool(graph.nodes.in_title[node]),
+        "neighbours": neighbours,
+    }

@@ -1,0 +1,68 @@
+"""TextRank (Mihalcea and Tarau, 2004), with neighbouring top words joined into phrases.
+
+    R(i) = (1−d) + d · Σ R(j)/degree(j)
+
+Nouns, verbs and adjectives are the nodes, joined when they share a window within a sentence. The
+source does not score phrases; here a phrase scores the sum of its words, and must be a noun phrase.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from yaodian.errors import OptionError
+from yaodian.keywords.graph import check_graph_options, find_edges, page_rank
+from yaodian.keywords.method import Method
+from yaodian.keywords.phrases import (
+    Ranking,
+    content_words,
+    find_phrases,
+    find_runs,
+    find_words,
+    phrase_sums,
+    word_scores,
+)
+from yaodian.keywords.selection import best_first
+from yaodian.text import Analysis
+from yaodian.text.tags import PARTICIPLE, SENTENCE_END, VERB, VERBAL_NOUN
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextRank(Method):
+    window: int = 5  # K
+    damping: float = 0.85
+    tolerance: float = 0.0001
+    top_words: int = 50  # T
+
+    def __post_init__(self) -> None:
+        check_graph_options(self.window, self.damping, self.tolerance)
+        if self.top_words < 1:
+            raise OptionError(f"top_words must be 1 or more, not {self.top_words}")
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        words = find_words(analysis, content_words(analysis, VERB))
+        edges = find_edges(analysis, words, self.window, SENTENCE_END)
+        rank = page_rank(
+            edges,
+            np.ones(len(edges.one)),
+            words.doc_phrase,
+            float(self.damping),
+            float(self.tolerance),
+            False,
+        )
+        top, _ = best_first(
+            rank, words.doc_phrase, np.full(len(words.doc_phrase) - 1, self.top_words)
+        )
+        top_rank = np.zeros(len(rank))
+        top_rank[top] = rank[top]
+        token_rank = np.zeros(len(analysis.key))
+        token_rank[words.first] = top_rank[words.phrase]
+        member = (token_rank > 0) & (analysis.tag <= PARTICIPLE)
+        phrases = find_phrases(
+            analysis, *find_runs(member, analysis.tag <= VERBAL_NOUN, analysis.flags)
+        )
+        return Ranking(
+            phrases,
+            phrase_sums(phrases, token_rank),
+            lambda phrase: word_scores(analysis, phrases, phrase, token_rank),
+        )
