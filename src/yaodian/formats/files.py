@@ -6,7 +6,7 @@ import logging
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import IO, TYPE_CHECKING, Any
 
 from yaodian.document import MAX_DOCUMENT_CHARS, Document
@@ -22,6 +22,7 @@ from yaodian.formats.parquet import parquet_rows
 from yaodian.formats.records import RowConverter
 from yaodian.formats.sources import Source, read_whole
 from yaodian.formats.tables import Rows, numbered_lines
+from yaodian.formats.times import has_either_order, shown_day_first
 
 if TYPE_CHECKING:
     from yaodian.formats.reading import Reader
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("yaodian")
 
 MAX_PROSE_BYTES = 4 * MAX_DOCUMENT_CHARS
-# JSON has no header, so this many records may lack a text before the file is refused.
-_RECORDS_TO_FIND_TEXT = 1000
+# How far to look for a JSON record with a text, or for a date that shows its order.
+_ROWS_AHEAD = 1000
 _BODY_CHARS = 200
 
 
@@ -127,6 +128,8 @@ class FileReader:
         columns, rows = self._first_columns(rows, converter)
         if columns and columns.export:
             rows = self._last_copies(rows, columns, kind, encoding)
+        if columns and "time" in columns.fields and converter.times.day_first is None:
+            rows = _settling_date_order(rows, columns.fields["time"], converter)
         prefix = f"{self._source.short_name}:{id_prefix}"
         for self._number, row in rows:
             try:
@@ -161,7 +164,7 @@ class FileReader:
                 if not missing_column(list(row), converter.chosen):
                     self._announce(converter.columns(row), row)
                     return converter.columns(row), chain(seen, rows)
-            if len(seen) == _RECORDS_TO_FIND_TEXT:
+            if len(seen) == _ROWS_AHEAD:
                 break
         if names and (error := missing_column(list(names), converter.chosen)):
             raise error
@@ -207,6 +210,16 @@ class FileReader:
         if self._reader.on_unread and field not in self._unread_fields:
             self._unread_fields.add(field)
             self._reader.on_unread(self._located(error))
+
+
+def _settling_date_order(rows: Rows, column: str, converter: RowConverter) -> Rows:
+    """The same rows. If dates are spelled 01/02/2024, those ahead may show how they are meant."""
+    ahead = list(islice(rows, 1))
+    if any(has_either_order(row.get(column)) for _, row in ahead if isinstance(row, Mapping)):
+        ahead += islice(rows, _ROWS_AHEAD)
+        cells = (row.get(column) for _, row in ahead if isinstance(row, Mapping))
+        converter.times = replace(converter.times, day_first=shown_day_first(cells))
+    return chain(ahead, rows)
 
 
 class _StopError(Exception):

@@ -80,7 +80,7 @@ class RowConverter:
         plan = self._plans[names] = _Plan(
             columns,
             [(name, column, _CONVERTERS[name]) for name, column in fields.items()],
-            [(column, _kept_name(column)) for column in columns.others],
+            [(column, _carried_name(column, columns)) for column in columns.others],
             (time, *columns.spare_times) if time else (),
         )
         return plan
@@ -93,19 +93,23 @@ class RowConverter:
         )
         if name in ("title", "text"):
             raise error
+        if cell.is_placeholder(value):
+            return
         extra[_kept_name(column)] = value
-        if self.on_unread and str(value).strip():
+        if self.on_unread:
             self.on_unread(name, error)
 
     def _time(
         self, row: Mapping[str, Any], columns: tuple[str, ...], extra: dict[str, Any]
     ) -> datetime | None:
         value = row[columns[0]] if len(columns) == 1 else _joined_time([row[c] for c in columns])
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if value is None or value == "":
             return None
         try:
             return self.times.parse(value)
         except YaodianError as error:
+            if cell.is_placeholder(value):
+                return None
             if self.need_times:
                 raise
             extra["time_text"] = value
@@ -116,6 +120,11 @@ class RowConverter:
 
 def _kept_name(column: str) -> str:
     return f"original_{column}" if column in FIELDS else column
+
+
+def _carried_name(column: str, columns: Columns) -> str:
+    # Once written out, an export's `source` would be taken for the site.
+    return "client" if columns.export and column == "source" else _kept_name(column)
 
 
 def _joined_time(cells: list[Any]) -> Any:

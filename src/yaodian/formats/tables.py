@@ -1,5 +1,7 @@
 """A grid of cells to named rows: finding the header, wherever people have put it."""
 
+import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice, zip_longest
@@ -10,12 +12,16 @@ from yaodian.formats.columns import missing_column, understand
 from yaodian.formats.sources import MAX_LINE_BYTES
 from yaodian.formats.values import as_text
 
+log = logging.getLogger("yaodian")
+
 # Each row comes with its line or row number. A row that cannot be read comes as its error.
 Rows = Iterator[tuple[int, Mapping[str, Any] | InputError]]
 Grid = Iterable[tuple[int, Sequence[Any] | InputError]]
 
 HEADER_SEARCH_ROWS = 30
 MAX_COLUMNS = 16_384
+_NOT_CELLS = ("\x1a", "```", "```csv", "```tsv")  # DOS's end mark, and a fence pasted from a chat.
+_TOTALS = frozenset(("Total", "total", "TOTAL", "合计", "总计", "合計", "總計"))
 
 
 def line_too_long(number: int) -> LimitError:
@@ -38,55 +44,64 @@ def header_score(cells: Sequence[Any], chosen: Mapping[str, str]) -> int:
 
 
 def named_rows(grid: Grid, chosen: Mapping[str, str], separator: str | None = None) -> Rows:
-    """The rows under the header. Empty rows, and the header when it comes again, are passed over.
-
-    In CSV, a row wider than its header has a stray `separator`, which has moved its later cells.
-    """
+    """The rows under the header, less empty ones, totals, and the header when it comes again."""
     rows = (row for row in grid if isinstance(row[1], InputError) or _is_filled(row[1]))
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     if not top:
         return
     header, start = _find_header(top, chosen)
     names = _column_names(header)
-    width, first = len(names), header[0]
     for number, cells in chain(top[start:], rows):
         if isinstance(cells, InputError):
             yield number, cells
-        elif cells and _is_header_again(cells, first, header, chosen):
+        elif _is_header_again(cells, header, chosen):
             header, names = cells, _column_names(cells)
-            width = len(names)
-        elif len(cells) <= width:
+        elif _is_total(cells):
+            log.info("the row of totals at %d is passed over", number)
+        elif len(cells) <= len(names):
             yield number, dict(zip_longest(names, cells, fillvalue=""))
-        elif not _is_filled(cells[width:]):
-            yield number, dict(zip(names, cells, strict=False))
-        elif separator and width == 1:
-            yield number, {names[0]: separator.join(cells)}
-        elif not separator:
-            more = _column_names([*names, *[""] * (len(cells) - width)])
-            yield number, dict(zip(more, cells, strict=True))
         else:
-            yield (
-                number,
-                InputError(
-                    f"the row has {len(cells)} cells and the header {width}; "
-                    "put quotes around text that holds the separator"
-                ),
-            )
+            yield number, _wide_row(cells, header, names, separator)
+
+
+def _wide_row(
+    cells: Sequence[Any], header: Sequence[Any], names: list[str], separator: str | None
+) -> dict[str, Any] | InputError:
+    """In CSV, a row wider than its header has a stray separator, which moves its later cells."""
+    if separator and len(header) == 1:
+        return {names[0]: separator.join(cells)}
+    if separator and _is_filled(cells[len(header) :]):
+        return InputError(
+            f"the row has {len(cells)} cells and the header {len(header)}; "
+            "put quotes around text that holds the separator"
+        )
+    row = dict(zip(names, cells, strict=False))
+    for number, cell in enumerate(cells[len(names) :], len(names) + 1):
+        if cell != "":
+            row[_unused(str(number), number, row)] = cell
+    return row
 
 
 def _is_filled(cells: Sequence[Any]) -> bool:
     for cell in cells:
-        if cell != "" and not (isinstance(cell, str) and (cell.isspace() or cell == "\x1a")):
+        if type(cell) is not str or (cell and not cell.isspace() and cell not in _NOT_CELLS):
             return True
     return False
 
 
+def _is_total(cells: Sequence[Any]) -> bool:
+    if cells[0] not in _TOTALS:
+        return False
+    sums = [str(cell) for cell in cells[1:] if cell != ""]
+    return bool(sums) and all(re.fullmatch(r"[\d,. ]+", cell) for cell in sums)
+
+
 def _is_header_again(
-    cells: Sequence[Any], first: Any, header: Sequence[Any], chosen: Mapping[str, str]
+    cells: Sequence[Any], header: Sequence[Any], chosen: Mapping[str, str]
 ) -> bool:
     """Crawlers append their header on each run, with more columns after an upgrade."""
     cell = cells[0]
-    if cell != first and not (type(cell) is str and cell[:1] == "\ufeff"):
+    if cell != header[0] and not (type(cell) is str and cell[:1] == "\ufeff"):
         return False
     if len(header) > 1 and list(cells) == list(header):
         return True
@@ -120,10 +135,16 @@ def _column_names(header: Sequence[Any]) -> list[str]:
     """Distinct names: a column without one is named by its number, and a second `x` is `x.2`."""
     if len(header) > MAX_COLUMNS:
         raise LimitError(f"the table has more than {MAX_COLUMNS:,} columns; check the separator")
+    spelled = [as_text(cell).strip("\ufeff \t\r\n\xa0\u3000") for cell in header]
+    while spelled and not spelled[-1]:
+        spelled.pop()
     names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = as_text(cell).strip("\ufeff \t\r\n\xa0\u3000") or str(number)
-        while name in names:
-            name = f"{name}.{number}"
-        names[name] = None
+    for number, name in enumerate(spelled, 1):
+        names[_unused(name or str(number), number, names)] = None
     return list(names)
+
+
+def _unused(name: str, number: int, taken: Mapping[str, Any]) -> str:
+    while name in taken:
+        name = f"{name}.{number}"
+    return name

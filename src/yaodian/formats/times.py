@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from numbers import Real
@@ -13,12 +14,14 @@ from yaodian.errors import InputError, OptionError
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_EITHER_ORDER = r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<year>\d{4})"
 _DATES = (
     r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?) ?[日号號]?",
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
     r"(?:(?P<year>\d\d)年)?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号號]?",
     r"(?P<month>\d\d?)-(?P<day>\d\d?)",
-    r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
+    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
+    _EITHER_ORDER,
     rf"{_MONTH} {_DAY}(?:,? +(?P<year>\d{{4}}))?",
     rf"{_DAY}[ -]{_MONTH}(?:,?[ -](?P<year>\d{{4}}|\d\d))?",
 )
@@ -154,6 +157,19 @@ class TimeParser:
                 "give that time with --now, like --now '2024-05-01 09:30'"
             )
         return self.now.astimezone(self.zone)
+
+
+def has_either_order(value: Any) -> bool:
+    """Whether this is spelled like 01/02/2024."""
+    return isinstance(value, str) and bool(re.match(_EITHER_ORDER, value.strip()))
+
+
+def shown_day_first(values: Iterable[Any]) -> bool | None:
+    """The order that dates such as 15/03/2024 give away; None if none does, or they disagree."""
+    dates = (re.match(_EITHER_ORDER, str(value).strip()) for value in values)
+    pairs = [(int(found["first"]), int(found["second"])) for found in dates if found]
+    orders = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _at(day: date, clock: re.Match[str] | None) -> datetime:

@@ -22,6 +22,11 @@ _MULTIPLES = {
 _COUNT = re.compile(
     rf"(\d{{1,3}}(?:[, ']\d{{3}})+|\d{{1,18}})(\.\d+)?(e\+?\d\d?)? ?([{''.join(_MULTIPLES)}]?)\+?"
 )
+# A count has no fraction, so in 1.234 the point can only part the thousands.
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?!\.000$)(?:\.\d{3})+")
+_PLACEHOLDERS = frozenset(
+    ("", "-", "--", "—", "/", "无", "未知", "n/a", "na", "nan", "nat", "none", "null", "\\n")
+)
 _NAME_KEYS = ("text", "name", "nick_name", "screen_name", "nickname", "rendered")
 _LIST_SEPARATORS = re.compile(r"[,，;；、|\n\t]")
 _QUOTED = re.compile(r"""(['"])(.*?)\1(?=\s*[,\]])""")
@@ -74,15 +79,23 @@ def as_count(value: Any) -> int:
     text = as_text(value)
     if text.isdecimal():
         return int(text)
-    match = _COUNT.fullmatch(unicodedata.normalize("NFKC", text).strip().lower())
+    text = unicodedata.normalize("NFKC", text).strip().lower()
+    if isinstance(value, str) and _DOTTED_THOUSANDS.fullmatch(text):
+        return int(text.replace(".", ""))
+    match = _COUNT.fullmatch(text)
     if match is None:
         raise ValueError
     whole, fraction, exponent, unit = match.groups("")
     count = Decimal(re.sub(r"\D", "", whole) + fraction + exponent) * int(_MULTIPLES[unit])
-    # 1.234 and 1.000 are thousands in some countries, so neither is taken for one.
+    # 1.000 may be one or a thousand.
     if count != int(count) or (len(fraction) == 4 and not unit and not exponent):
         raise ValueError
     return int(count)
+
+
+def is_placeholder(value: Any) -> bool:
+    """What people and programs write in place of a time or a count that they do not have."""
+    return str(value).strip().lower() in _PLACEHOLDERS
 
 
 def is_damaged_id(value: Any) -> bool:

@@ -11,12 +11,16 @@ from yaodian.formats.columns import Columns
 from yaodian.formats.tables import Rows
 from yaodian.formats.values import is_damaged_id
 
+# A card's caption, such as 央视新闻的微博视频. In some exports its icon comes first, as an L.
+_CARD = r"(?:L|(?<![\w-]))(?:(?!L[^ -~])[\w-]){2,20}(?<![我你他她们])的(?:微博|秒拍)(?:视频|直播)"
 _TAIL = re.compile(
-    r"(?:\[组图共\d+张\]|(?<!\S)原图|(?<!\S)显示地图|(?:\.{3}|…+)\s*(?:展开)?全文c?|展开全文c?|收起全文d?"
-    r"|O?网页链接|L?[\w-]{1,30}的(?:微博|秒拍)(?:视频|直播))$"
+    r"(?:\[组图共\d+张\]|(?<!\S)(?:原图|显示地图|抽奖详情)|(?:\.{3}|…+)\s*(?:展开)?全文c?|展开全文c?"
+    rf"|收起全文d?|O?网页链接|{_CARD}|(?<=视频|直播) \.)$"
 )
-_TAIL_ENDS = tuple("]图文cd接频播")
+_TAIL_ENDS = tuple("]图情文cd接频播.")
 _LONGEST_TAIL = 40
+# The same captions in the middle of a post, where hashtags or a credit follow them.
+_CAPTION = re.compile(rf"(?:O?网页链接|{_CARD})(?:\s+|(?=[#@]))")
 _BLANKS = " \t\r\n\xa0\u200b\u3000\ue627"
 _PACKED_REPOST = re.compile(r"\n原始用户[:：] *([^\n]*)\n转发内容[:：]")
 _NO_COMMENT = ("转发微博", "轉發微博", "Repost")
@@ -54,7 +58,8 @@ def _bare(text: str) -> str:
         end = tail.start()
         while end and text[end - 1] in _BLANKS:
             end -= 1
-    return text[:end]
+    text = text[:end]
+    return _CAPTION.sub("", text) if "网页链接" in text or "的微博" in text else text
 
 
 def earlier_copies(rows: Rows, columns: Columns) -> set[int]:
