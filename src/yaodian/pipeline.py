@@ -1,0 +1,145 @@
+"""The three things said of every document, with one user's models: keywords, technology, class."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from yaodian.batching import map_documents, worker_count
+from yaodian.categories import Classifier, Prediction, TechDetector, TechVerdict
+from yaodian.document import Document
+from yaodian.errors import OptionError
+from yaodian.formats import as_documents
+from yaodian.keywords import Keyword, KeywordExtractor
+from yaodian.modelfile import read_model_bytes
+from yaodian.text import Groups, WordList
+from yaodian.text.vocabulary import name_groups, word_list
+
+Model = str | os.PathLike[str] | bytes | Classifier
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Settings:
+    """Models and word lists by value, so that they outlive their files. None means not given."""
+
+    keyword_model: bytes | None = None
+    classifier: bytes | None = None
+    tech_model: bytes | None = None
+    tech_words: Sequence[str] | None = None
+    words: Sequence[str] | None = None
+    stop: Sequence[str] | None = None
+    default_stop: bool | None = None
+    synonyms: Sequence[Sequence[str]] | None = None
+    tags: Sequence[Sequence[str]] | None = None
+
+    @classmethod
+    def load(
+        cls,
+        *,
+        keyword_model: Model | None = None,
+        classifier: Model | None = None,
+        taxonomy: Any = None,
+        tech_model: Model | None = None,
+        tech_words: WordList | None = None,
+        words: WordList | None = None,
+        stop: WordList | None = None,
+        default_stop: bool | None = None,
+        synonyms: Groups | None = None,
+        tags: Groups | None = None,
+    ) -> Self:
+        """Read the files. A taxonomy becomes the classifier."""
+        if taxonomy is not None:
+            if classifier is not None:
+                raise OptionError("--classifier and --taxonomy both name the classes; give one")
+            classifier = Classifier.from_taxonomy(taxonomy)
+        return cls(
+            keyword_model=_model_bytes(keyword_model),
+            classifier=_model_bytes(classifier),
+            tech_model=_model_bytes(tech_model),
+            tech_words=None if tech_words is None else word_list(tech_words, "tech words"),
+            words=None if words is None else word_list(words, "words"),
+            stop=None if stop is None else word_list(stop, "stop"),
+            default_stop=default_stop,
+            synonyms=None if synonyms is None else name_groups(synonyms, "synonyms"),
+            tags=None if tags is None else name_groups(tags, "tags"),
+        )
+
+    def given(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def over(self, older: Self) -> Self:
+        """These settings, with the older ones wherever nothing was given."""
+        return replace(older, **self.given())
+
+
+def _model_bytes(model: Model | None) -> bytes | None:
+    if isinstance(model, Classifier):
+        return model.to_bytes()
+    if model is None or isinstance(model, bytes):
+        return model
+    return read_model_bytes(Path(model).expanduser())
+
+
+class Annotation(NamedTuple):
+    document: Document
+    keywords: list[Keyword]
+    tech: TechVerdict
+    category: Prediction
+
+
+class Pipeline:
+    """Each model loads on first use. The classifier also learns the labelled `corrections`."""
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        workers: int | None = 1,
+        corrections: Sequence[Document] = (),
+    ) -> None:
+        self.settings = settings or Settings()
+        self.workers = worker_count(workers)
+        self._corrections = corrections
+
+    @cached_property
+    def extractor(self) -> KeywordExtractor:
+        settings = self.settings
+        return KeywordExtractor(
+            model=settings.keyword_model,
+            words=settings.words or (),
+            stop=settings.stop or (),
+            default_stop=settings.default_stop is not False,
+            synonyms=settings.synonyms or (),
+            tags=settings.tags,
+        )
+
+    @cached_property
+    def detector(self) -> TechDetector:
+        stored = self.settings.tech_model
+        model = None if stored is None else Classifier.from_bytes(stored)
+        return TechDetector(model, self.settings.tech_words or ())
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        stored = self.settings.classifier
+        classifier = Classifier.sections() if stored is None else Classifier.from_bytes(stored)
+        return classifier.update(self._corrections) if self._corrections else classifier
+
+    def loaded(self) -> Self:
+        """Load every model now, so that a bad one is refused before any work."""
+        _ = self.extractor, self.detector, self.classifier
+        return self
+
+    def annotate(self, documents: Iterable[Any], k: int = 10) -> Iterator[Annotation]:
+        """Lazily and in order, on `workers` threads."""
+        self.loaded()
+        return map_documents(
+            lambda batch: self.annotate_batch(batch, k), as_documents(documents), self.workers
+        )
+
+    def annotate_batch(self, batch: Sequence[Document], k: int = 10) -> list[Annotation]:
+        keywords = self.extractor.extract_many(batch, k)
+        verdicts = self.detector.predict_many(batch)
+        return list(map(Annotation, batch, keywords, verdicts, self.classifier.predict_many(batch)))
