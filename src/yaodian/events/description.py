@@ -1,0 +1,128 @@
+"""An event's title, summary and key phrases, all taken from its most central posts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from yaodian.document import Document
+from yaodian.events.fit import centrality
+from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, passages, shortened, width
+from yaodian.events.vectors import vectorize
+from yaodian.keywords import KeywordExtractor
+from yaodian.text import Analyzer
+
+MOST_READ = 12
+READ_CHARS = 3000
+KEYWORDS = 6
+SENTENCES_PER_POST = 3
+SUMMARY_SENTENCES = 3
+SUMMARY_WIDTH = 320
+# A sentence repeats the summary when this share of its character pairs is already there.
+REPEATS = 0.45
+# A sentence becomes the title only if it is much more central than every marked headline.
+HEADLINE_PREFERENCE = 3.0
+_EVENTS_PER_BATCH = 2000
+
+
+class Description(NamedTuple):
+    title: str
+    summary: str
+    keywords: tuple[str, ...]
+
+
+class _Passage(NamedTuple):
+    text: str
+    is_headline: bool
+    post: int
+    place: int
+
+
+def describe(
+    events: Iterable[Sequence[Document]], extractor: KeywordExtractor, workers: int | None
+) -> Iterator[Description]:
+    """Each event is given as its best posts, best first."""
+    stream = iter(events)
+    while batch := list(islice(stream, _EVENTS_PER_BATCH)):
+        numbered = (
+            Document(id=str(number), title=post.title, text=post.text[:READ_CHARS])
+            for number, posts in enumerate(batch)
+            for post in posts
+        )
+        phrases = extractor.overall_by(numbered, lambda post: int(post.id), KEYWORDS)
+        candidates = [_candidates(posts) for posts in batch]
+        for number, scores in enumerate(_scores(candidates, extractor.analyzer, workers)):
+            yield Description(
+                _title(candidates[number], scores),
+                _summary(candidates[number], scores),
+                tuple(phrase.name for phrase in phrases.get(number, ())),
+            )
+
+
+def _candidates(posts: Sequence[Document]) -> list[_Passage]:
+    found = []
+    for number, post in enumerate(posts):
+        headline, sentences = passages(post)
+        if headline:
+            found.append(_Passage(headline, True, number, 0))
+        for place, sentence in enumerate(sentences[:SENTENCES_PER_POST]):
+            found.append(_Passage(sentence, False, number, place))
+    return found
+
+
+def _scores(
+    events: list[list[_Passage]], analyzer: Analyzer, workers: int | None
+) -> Iterator[list[float]]:
+    """What each passage has in common with the rest of its event. A lone post goes by order."""
+    compared = [found if found and found[-1].post else [] for found in events]
+    sizes = list(map(len, compared))
+    central: list[float] = []
+    if any(sizes):
+        texts = (Document(text=passage.text) for found in compared for passage in found)
+        labels = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        central = centrality(vectorize(texts, analyzer, workers), labels).round(5).tolist()
+    for found, (start, end) in zip(events, pairwise(np.cumsum([0, *sizes])), strict=True):
+        shared = central[start:end] or [1.0] * len(found)
+        # News says the main thing first.
+        yield [(score + 0.01) / (1 + p.place / 4) for score, p in zip(shared, found, strict=True)]
+
+
+def _title(found: list[_Passage], scores: list[float]) -> str:
+    def merit(at: int) -> float:
+        size = width(found[at].text)
+        fits = min(1.0, size / SHORTEST_SENTENCE, TITLE_WIDTH / size)
+        return scores[at] * fits * (HEADLINE_PREFERENCE if found[at].is_headline else 1)
+
+    if not found:
+        return ""
+    return shortened(found[max(range(len(found)), key=merit)].text, TITLE_WIDTH).removesuffix("。")
+
+
+def _summary(found: list[_Passage], scores: list[float]) -> str:
+    """The most central sentences that do not repeat each other."""
+    best_first = [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])]
+    sentences = [passage for passage in best_first if not passage.is_headline]
+    full = [passage for passage in sentences if width(passage.text) >= SHORTEST_SENTENCE]
+    chosen: list[_Passage] = []
+    said: set[tuple[str, str]] = set()
+    room = SUMMARY_WIDTH
+    for passage in full or sentences or best_first[:1]:
+        if chosen and width(passage.text) > room:
+            continue
+        pairs = _pairs(passage.text)
+        if len(pairs & said) <= REPEATS * len(pairs):
+            chosen.append(passage)
+            said |= pairs
+            room -= width(passage.text)
+        if len(chosen) == SUMMARY_SENTENCES:
+            break
+    return _joined(passage.text for passage in sorted(chosen, key=lambda p: (p.post, p.place)))
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(text.lower().split() if text.isascii() else text))
+
+
+def _joined(sentences: Iterable[str]) -> str:
+    return "".join(s if s[-1] in "。！？" else f"{s} " for s in sentences).strip()

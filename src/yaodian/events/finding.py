@@ -1,0 +1,204 @@
+"""The event job's public face: order the posts, set copies aside, group, describe."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from yaodian.document import Document
+from yaodian.errors import OptionError
+from yaodian.events import auto
+from yaodian.events.copies import originals
+from yaodian.events.description import MOST_READ, Description, describe
+from yaodian.events.event import Event
+from yaodian.events.fit import centrality
+from yaodian.events.labels import best_first, members_of
+from yaodian.events.paper import Paper
+from yaodian.events.standing import StandingTags
+from yaodian.events.timeline import influence, seconds_of
+from yaodian.events.vectors import vectorize
+from yaodian.formats import as_documents, to_record
+from yaodian.kernels import Doubles, Ints
+from yaodian.keywords import KeywordExtractor
+from yaodian.text import Analyzer
+
+Order = Literal["time", "importance"]
+GRANULARITY_RANGE = (0.1, 10.0)
+# Influence only decides between posts that are about equally central.
+LEAD_INFLUENCE_POWER = 0.15
+
+
+class _Grouping(NamedTuple):
+    """Posts in time order, and what is known of each."""
+
+    posts: list[Document]
+    positions: Ints
+    groups: list[str | None]
+    plain: list[Document]  # without standing tags
+    labels: Ints  # numbered in order of each event's first post
+    centrality: Doubles  # below 0 for a copy
+    influence: Doubles
+
+
+def find_events(
+    documents: Iterable[Any],
+    *,
+    method: str | Paper = "auto",
+    granularity: float = 1.0,
+    by: str | None = None,
+    sort: Order = "time",
+    extractor: KeywordExtractor | None = None,
+    workers: int | None = 1,
+) -> list[Event]:
+    """Put every post in exactly one event. The order of the documents does not matter.
+
+    `method` is "auto", "paper", or a `Paper` with its options. A `granularity` above 1 gives more
+    and smaller events, and one below 1 fewer and larger. Posts that differ in the field that `by`
+    names never share an event. `extractor` finds the key phrases, and brings its word lists.
+    """
+    if sort not in get_args(Order):
+        raise OptionError(f"events cannot be sorted by {sort!r}; use time or importance")
+    extractor = extractor or KeywordExtractor(workers=workers)
+    grouping = _group(documents, method, granularity, by, extractor.analyzer, workers)
+    events = _events(grouping, extractor, workers) if grouping.posts else []
+    return events if sort == "time" else sorted(events, key=lambda event: -event.importance)
+
+
+def event_labels(
+    documents: Iterable[Any],
+    *,
+    method: str | Paper = "auto",
+    granularity: float = 1.0,
+    by: str | None = None,
+    analyzer: Analyzer | None = None,
+    workers: int | None = 1,
+) -> list[int]:
+    """Each document's event number, as `find_events` gives it, without the cost of describing."""
+    grouping = _group(documents, method, granularity, by, analyzer or Analyzer(), workers)
+    numbers: list[int] = (grouping.labels[grouping.positions.argsort()] + 1).tolist()
+    return numbers
+
+
+def _group(
+    documents: Iterable[Any],
+    method: str | Paper,
+    granularity: float,
+    by: str | None,
+    analyzer: Analyzer,
+    workers: int | None,
+) -> _Grouping:
+    paper = _checked(method, granularity)
+    posts, positions, seconds = _in_time_order(list(as_documents(documents)))
+    groups = _values(posts, by)
+    size = len(posts)
+    result = _Grouping(
+        posts,
+        positions,
+        groups,
+        list(posts),
+        np.zeros(size, np.int32),
+        np.full(size, -1.0),
+        np.zeros(size),
+    )
+    places: dict[str | None, list[int]] = {}
+    for at, group in enumerate(groups):
+        places.setdefault(group, []).append(at)
+    for inside in map(np.array, places.values()):
+        own = [posts[at] for at in inside]
+        kept, copy_of = np.unique(originals(own), return_inverse=True)
+        distinct, times = [own[at] for at in kept], seconds[inside[kept]]
+        plain = list(map(StandingTags(distinct, times).removed, distinct))
+        labels = np.zeros(1, np.int32)
+        result.centrality[inside[kept]] = 0
+        if len(distinct) > 1:
+            rows = vectorize(map(_with_link_titles, plain), analyzer, workers)
+            if paper:
+                labels = paper.cluster(distinct, times, granularity, analyzer)
+            else:
+                labels = auto.cluster(rows, times, granularity)
+            result.centrality[inside[kept]] = centrality(rows, labels).clip(min=0)
+        for at, post in zip(inside[kept].tolist(), plain, strict=True):
+            result.plain[at] = post
+        first_post = np.unique(labels[copy_of], return_index=True)[1]
+        result.labels[inside] = inside[first_post][labels[copy_of]]
+        result.influence[inside] = influence(own)
+    return result._replace(labels=np.unique(result.labels, return_inverse=True)[1].astype(np.int32))
+
+
+def _checked(method: str | Paper, granularity: float) -> Paper | None:
+    low, high = GRANULARITY_RANGE
+    if not low <= granularity <= high:
+        raise OptionError(
+            f"granularity must be from {low:g} to {high:g}, not {granularity:g}; 1 is the default"
+        )
+    if isinstance(method, Paper):
+        return method
+    if method not in ("auto", "paper"):
+        raise OptionError(f"there is no event method {method!r}; use auto or paper")
+    return Paper() if method == "paper" else None
+
+
+def _in_time_order(documents: list[Document]) -> tuple[list[Document], Ints, Doubles]:
+    """Content breaks ties, so that the order of the rows changes nothing."""
+    seconds = seconds_of(documents)
+    keys = [
+        (time, d.text, d.title, d.id, d.author or "", d.likes or 0)
+        for time, d in zip(seconds.tolist(), documents, strict=True)
+    ]
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return [documents[at] for at in order], np.array(order, np.int32), seconds[order]
+
+
+def _values(posts: Sequence[Document], by: str | None) -> list[str | None]:
+    if by is None:
+        return [None] * len(posts)
+    values = [to_record(post).get(by, (post.row or {}).get(by)) for post in posts]
+    if posts and all(value is None for value in values):
+        raise OptionError(f"no post has a value for {by!r}; `yaodian convert` shows their fields")
+    return ["" if value is None else str(value) for value in values]
+
+
+def _with_link_titles(post: Document) -> Document:
+    titles = [title for title in post.link_titles if title not in post.text]
+    return replace(post, text="\n".join([*titles, post.text])) if titles else post
+
+
+def _events(grouping: _Grouping, extractor: KeywordExtractor, workers: int | None) -> list[Event]:
+    labels = grouping.labels
+    merit = (grouping.centrality + 1e-3) * grouping.influence**LEAD_INFLUENCE_POWER
+    ranked = best_first(labels, merit.round(6))
+    best = [ranked.item[start:end][:MOST_READ].tolist() for start, end in pairwise(ranked.start)]
+    read = ([grouping.plain[at] for at in places if merit[at] > 0] for places in best)
+    members = members_of(labels, len(best))
+    return [
+        _event(grouping, number + 1, members.item[start:end].tolist(), best[number][0], words)
+        for number, ((start, end), words) in enumerate(
+            zip(pairwise(members.start), describe(read, extractor, workers), strict=True)
+        )
+    ]
+
+
+def _event(
+    grouping: _Grouping, number: int, places: list[int], lead: int, words: Description
+) -> Event:
+    posts = tuple(grouping.posts[at] for at in places)
+    times = [post.time for post in posts if post.time]
+    return Event(
+        event=number,
+        title=words.title or grouping.posts[lead].text.strip()[:40],
+        start=times[0] if times else None,
+        end=times[-1] if times else None,
+        keywords=words.keywords,
+        summary=words.summary,
+        posts=posts,
+        positions=tuple(grouping.positions[places].tolist()),
+        lead=grouping.posts[lead],
+        reposts=sum(post.reposts or 0 for post in posts),
+        comments=sum(post.comments or 0 for post in posts),
+        likes=sum(post.likes or 0 for post in posts),
+        importance=round(math.fsum(grouping.influence[places]), 3),
+        group=grouping.groups[lead],
+    )

@@ -1,0 +1,73 @@
+"""A post's headline and sentences, in its author's words, without links, handles and marks."""
+
+import re
+
+from yaodian.document import Document
+from yaodian.events.markup import HEADLINE, TAG, link_titles, name_of, without_article
+
+# In columns: a Han character takes two.
+TITLE_WIDTH = 90
+SENTENCE_WIDTH = 240
+SHORTEST_HEADLINE = 10
+SHORTEST_SENTENCE = 16
+OPENING_CHARS = 600
+
+_CLUTTER = re.compile(
+    r"https?://[!-~]*|O?网页链接|(?://\s?|\bRT )@[\w·-]{1,30}\s?[:：]|^转发微博|^(?:@\w{1,30} )+"
+    r"|(?:@[\w·-]{1,30}\s*)+$|\[[^\W\d]{1,6}\]|[\u200b\ue000-\uf8ff]|[↓→]+"
+)
+_SENTENCE = re.compile(r"(?:[^。！？!?\n.]|\.(?!\s)|(?<![a-z0-9]{3})\.)+[。！？!?.]*[”’」）)]?")
+_SPACE = re.compile(r"\s+")
+_SPACE_IN_CHINESE = re.compile(r" (?=[，。！？：；、])|(?<=[，。！？：；、]) ")
+_PAUSE = re.compile(r"[，,；;：:！？ ]")
+_LOOSE_ENDS = " ，,、：:；;|｜丨-—·"
+
+
+def passages(post: Document) -> tuple[str, list[str]]:
+    """The headline, which is empty if the author marked none, and the opening sentences."""
+    body = _CLUTTER.sub(" ", without_article(post.text[:OPENING_CHARS]))
+    marked = [post.title, *HEADLINE.findall(body)[:1], *link_titles(post)]
+    sentences = [_tidy(found) for found in _SENTENCE.findall(_without_loose_tags(body))]
+    marked += [name_of(tag) for tag in TAG.finditer(body) if tag[1]]
+    headline = next((line for line in map(_tidy, marked) if width(line) >= SHORTEST_HEADLINE), "")
+    sentences = [shortened(line, SENTENCE_WIDTH) for line in sentences if _has_words(line)]
+    return _tidy(post.title) or headline or (
+        "" if sentences else _tidy(" ".join(marked))
+    ), sentences
+
+
+def _without_loose_tags(body: str) -> str:
+    """Drops headlines, and hashtags that stand between sentences. Those inside one are words."""
+
+    def kept(tag: re.Match[str]) -> str:
+        before, after = body[: tag.start()].rstrip(" ")[-1:], body[tag.end() : tag.end() + 1]
+        opens = before in "#】。！？!?\n…"
+        if tag[2] or (tag[1] and opens and after not in ("，", "。", "！", "？", "：", "、")):
+            return "\n"
+        return name_of(tag)
+
+    return TAG.sub(kept, body)
+
+
+def _tidy(text: str) -> str:
+    text = TAG.sub(
+        lambda tag: f" {name_of(tag)} " if tag[3] else name_of(tag), text.replace("##", "# #")
+    )
+    return _SPACE_IN_CHINESE.sub("", _SPACE.sub(" ", text)).strip(_LOOSE_ENDS)
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def width(text: str) -> int:
+    return (len(text) + len(text.encode(errors="replace"))) // 2
+
+
+def shortened(text: str, room: int) -> str:
+    """Cuts at a pause if there is one in the second half."""
+    if width(text) <= room:
+        return text
+    end = len(text) * room // width(text)
+    pauses = [pause.start() for pause in _PAUSE.finditer(text, end // 2, end)]
+    return text[: pauses[-1] if pauses else end].rstrip(_LOOSE_ENDS) + "…"

@@ -1,0 +1,41 @@
+"""When posts were written, and how much notice they drew."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+
+from yaodian.document import Document
+from yaodian.formats.zones import BEIJING
+from yaodian.kernels import Doubles
+
+DAY = 86_400.0
+# The paper's weights of comments, likes and reposts.
+ENGAGEMENT_WEIGHTS = (0.35, 0.35, 0.3)
+# Without a floor, a post that nobody answered would count for nothing.
+INFLUENCE_FLOOR = 0.1
+
+
+def seconds_of(posts: Sequence[Document]) -> Doubles:
+    """Unix times, with infinity for a post that has none, so that it sorts last."""
+    return np.array([_seconds(post.time) if post.time else np.inf for post in posts])
+
+
+def _seconds(time: datetime) -> float:
+    return (time if time.tzinfo else time.replace(tzinfo=BEIJING)).timestamp()
+
+
+def ranks(seconds: Doubles) -> Doubles:
+    """Each of these rising times as a place in the stream. Equal times share their middle place."""
+    return (seconds.searchsorted(seconds, "left") + seconds.searchsorted(seconds, "right")) / 2
+
+
+def influence(
+    posts: Sequence[Document],
+    weights: Sequence[float] = ENGAGEMENT_WEIGHTS,
+    floor: float = INFLUENCE_FLOOR,
+) -> Doubles:
+    """The paper's equation 4: each count as a share of its greatest value among the posts."""
+    counts = np.array([(p.comments or 0, p.likes or 0, p.reposts or 0) for p in posts], np.float64)
+    counts = counts.reshape(-1, 3).clip(min=0)
+    return np.asarray(floor + counts / counts.max(axis=0, initial=1) @ weights)

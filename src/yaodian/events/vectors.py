@@ -1,0 +1,160 @@
+"""Posts as sparse TF-IDF vectors of unit length.
+
+Chinese gives its characters and their pairs, which survive a wrongly cut name. Other scripts give
+each word and its first letters, which stand in for a stem in any language. A feature's weight is
+its rarity in the collection times its word's rarity in the language: the second keeps everyday
+words down where the collection is too small to show that they are common.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from yaodian.batching import map_batches
+from yaodian.document import Document
+from yaodian.kernels import Bytes, Chars, Floats, Ints, Keys, inner, kernel
+from yaodian.text import Analysis, Analyzer
+from yaodian.text.hashing import BASE, empty_slots, find_slot, scatter
+from yaodian.text.tags import HAN, IN_TITLE, STOP, UNIT, USER_STOP
+from yaodian.text.tokens import Tokens
+
+STEM_LETTERS = 5
+# An article says what happened in its opening, and reading on only costs time and memory.
+FEATURES_PER_POST = 600
+FEATURE_BUCKETS = 1 << 23
+TITLE_WEIGHT = 2.0
+# Added to the number of posts, so that a word shared by all of three posts still counts.
+UNSEEN_POSTS = 20
+# The language's IDF is damped by this power. Stop words keep a little weight, because in a
+# comment of five words they are much of what there is.
+RARITY_POWER = 0.3
+STOP_RARITY = 0.5
+
+
+class Rows(NamedTuple):
+    """A sparse matrix, row by row, in the form that kernels take."""
+
+    start: Keys  # one more than there are rows
+    column: Ints
+    value: Floats
+    width: int
+
+    @property
+    def height(self) -> int:
+        return len(self.start) - 1
+
+    @property
+    def matrix(self) -> sparse.csr_matrix:
+        return sparse.csr_matrix((self.value, self.column, self.start), (self.height, self.width))
+
+
+def rows_of(matrix: sparse.spmatrix) -> Rows:
+    matrix = matrix.tocsr()
+    return Rows(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, int(matrix.shape[1]))
+
+
+def vectorize(documents: Iterable[Document], analyzer: Analyzer, workers: int | None) -> Rows:
+    """There must be a document. One with no words gets an empty row."""
+
+    def read(batch: list[Document]) -> tuple[Keys, Ints, Floats]:
+        found = analyzer.analyze(batch)
+        return _features(
+            found.chars, found.text.kinds, found.tokens, found.doc_token, _rarity(found)
+        )
+
+    sizes, column, value = map(
+        np.concatenate, zip(*map_batches(read, documents, workers), strict=True)
+    )
+    start = np.append(0, sizes.cumsum())
+    slots = empty_slots(min(len(column), FEATURE_BUCKETS))
+    posts_with = _number_features(start, column, value, slots)
+    rows = Rows(start, column[: start[-1]], value[: start[-1]], len(posts_with))
+    _weigh(rows, np.log((rows.height + UNSEEN_POSTS) / posts_with).astype(np.float32))
+    return rows
+
+
+def _rarity(found: Analysis) -> Floats:
+    rarity: Floats = found.idf**RARITY_POWER
+    rarity[found.flags & STOP != 0] = STOP_RARITY
+    rarity[found.flags & IN_TITLE != 0] *= TITLE_WEIGHT
+    rarity[(found.tag >= UNIT) | (found.flags & USER_STOP != 0)] = 0
+    return rarity
+
+
+@kernel
+def _features(
+    chars: Chars, kinds: Bytes, tokens: Tokens, doc_token: Ints, rarity: Floats
+) -> tuple[Keys, Ints, Floats]:
+    """The number of features in each post, and each feature's bucket and squared weight."""
+    sizes = np.zeros(len(doc_token) - 1, np.int64)
+    bucket = np.empty(2 * len(chars), np.int32)
+    weight = np.empty(2 * len(chars), np.float32)
+    size = 0
+    for post in range(len(sizes)):
+        first = size
+        for token in range(doc_token[post], doc_token[post + 1]):
+            start, end, own = tokens.start[token], tokens.end[token], rarity[token]
+            if size - first >= FEATURES_PER_POST:
+                break
+            if kinds[start] != HAN:
+                stem = np.int64(0)
+                for at in range(start, min(end, start + STEM_LETTERS)):
+                    stem = (stem + np.int64(chars[at])) * BASE
+                size = _add(bucket, weight, size, tokens.key[token], own)
+                size = _add(bucket, weight, size, stem, own)
+                continue
+            for at in range(start, end):
+                char = np.int64(chars[at])
+                size = _add(bucket, weight, size, char, own)
+                if kinds[at + 1] == HAN:
+                    shared = own if at + 1 < end else (own + rarity[token + 1]) / 2
+                    size = _add(bucket, weight, size, char * BASE + np.int64(chars[at + 1]), shared)
+        sizes[post] = size - first
+    return sizes, bucket[:size].copy(), weight[:size].copy()
+
+
+@inner
+def _add(bucket: Ints, weight: Floats, size: int, key: np.int64, rarity: float) -> int:
+    if rarity == 0:
+        return size
+    bucket[size], weight[size] = scatter(int(key)) % FEATURE_BUCKETS + 1, rarity * rarity
+    return size + 1
+
+
+@kernel
+def _number_features(start: Keys, column: Ints, value: Floats, slots: Keys) -> Ints:
+    """Numbers the buckets and sums a post's repeats, in place. Counts each feature's posts."""
+    number = np.empty(len(slots), np.int32)
+    last_seen = np.empty(len(slots), np.int64)
+    posts_with = np.zeros(len(slots), np.int32)
+    width = size = begin = 0
+    for post in range(len(start) - 1):
+        end = start[post + 1]
+        for at in range(begin, end):
+            slot = find_slot(slots, column[at])
+            if slots[slot] == 0:
+                slots[slot], number[slot], last_seen[width] = column[at], width, -1
+                width += 1
+            feature = number[slot]
+            if last_seen[feature] >= start[post]:
+                value[last_seen[feature]] += value[at]
+            else:
+                column[size], value[size], last_seen[feature] = feature, value[at], size
+                posts_with[feature] += 1
+                size += 1
+        begin, start[post + 1] = end, size
+    return posts_with[:width]
+
+
+@kernel
+def _weigh(rows: Rows, idf: Floats) -> None:
+    """The square root undoes the squaring, and so damps a feature's repeats."""
+    for post in range(len(rows.start) - 1):
+        squares = 0.0
+        for at in range(rows.start[post], rows.start[post + 1]):
+            rows.value[at] = np.sqrt(rows.value[at]) * idf[rows.column[at]]
+            squares += rows.value[at] ** 2
+        for at in range(rows.start[post], rows.start[post + 1]):
+            rows.value[at] /= np.sqrt(squares)
