@@ -5,8 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
-from yaodian.document import Document
-from yaodian.formats.zones import BEIJING
+from yaodian.document import BEIJING, Document
 from yaodian.kernels import Doubles
 
 DAY = 86_400.0
