@@ -116,15 +116,16 @@ class Pipeline:
         )
 
     @cached_property
+    def tech_classifier(self) -> Classifier:
+        return _classifier(self.settings.tech_model)
+
+    @cached_property
     def detector(self) -> TechDetector:
-        stored = self.settings.tech_model
-        model = None if stored is None else Classifier.from_bytes(stored)
-        return TechDetector(model, self.settings.tech_words or ())
+        return TechDetector(self.tech_classifier, self.settings.tech_words or ())
 
     @cached_property
     def classifier(self) -> Classifier:
-        stored = self.settings.classifier
-        classifier = Classifier.sections() if stored is None else Classifier.from_bytes(stored)
+        classifier = _classifier(self.settings.classifier)
         return classifier.update(self._corrections) if self._corrections else classifier
 
     def loaded(self) -> Self:
@@ -140,6 +141,13 @@ class Pipeline:
         )
 
     def annotate_batch(self, batch: Sequence[Document], k: int = 10) -> list[Annotation]:
-        keywords = self.extractor.extract_many(batch, k)
+        parts = zip(batch, self.extractor.extract_many(batch, k), self.judge_batch(batch), strict=True)
+        return [Annotation(document, keywords, *judged) for document, keywords, judged in parts]
+
+    def judge_batch(self, batch: Sequence[Document]) -> list[tuple[TechVerdict, Prediction]]:
         verdicts = self.detector.predict_many(batch)
-        return list(map(Annotation, batch, keywords, verdicts, self.classifier.predict_many(batch)))
+        return list(zip(verdicts, self.classifier.predict_many(batch), strict=True))
+
+
+def _classifier(stored: bytes | None) -> Classifier:
+    return Classifier.sections() if stored is None else Classifier.from_bytes(stored)

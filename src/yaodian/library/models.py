@@ -1,0 +1,91 @@
+"""The models and lists that a library remembers, and the corrections that it has learned."""
+
+import json
+import sqlite3
+import threading
+from dataclasses import replace
+from typing import NamedTuple
+
+from yaodian.categories import Prediction, TechVerdict, is_tech_label
+from yaodian.library.database import Database
+from yaodian.library.entries import select_entries
+from yaodian.pipeline import Pipeline, Settings
+
+_FOR_FILING = ("classifier", "tech_model", "tech_words")
+
+
+class Revision(NamedTuple):
+    """`filing` moves with every change. `tagging` moves only with those that touch keywords."""
+
+    tagging: int
+    filing: int
+
+
+class Filing(NamedTuple):
+    tech: bool | None
+    tech_score: float
+    category: str | None
+    category_score: float
+
+
+def revision(connection: sqlite3.Connection) -> Revision:
+    return Revision(*connection.execute("SELECT tagging, filing FROM state").fetchone())
+
+
+def stored_settings(connection: sqlite3.Connection) -> Settings:
+    rows = connection.execute("SELECT name, value FROM settings")
+    return Settings(**{n: value if isinstance(value, bytes) else json.loads(value) for n, value in rows})  # type: ignore[arg-type]
+
+
+def store_settings(connection: sqlite3.Connection, settings: Settings) -> None:
+    old, new = _cells(stored_settings(connection)), _cells(settings)
+    changed = {name for name in old | new if old.get(name) != new.get(name)}
+    if not changed:
+        return
+    connection.execute("DELETE FROM settings")
+    connection.executemany("INSERT INTO settings VALUES (?, ?)", new.items())
+    touches_keywords = not changed.issubset(_FOR_FILING)
+    connection.execute("UPDATE state SET tagging = tagging + ?, filing = filing + 1", [touches_keywords])
+    if changed & {"tech_model", "tech_words"}:
+        connection.execute("DELETE FROM passed WHERE NOT removed")
+
+
+def _cells(settings: Settings) -> dict[str, bytes | str]:
+    given = settings.given().items()
+    return {name: value if isinstance(value, bytes) else json.dumps(value) for name, value in given}
+
+
+class Models:
+    """The library's pipeline, made again whenever any process has changed what it is made of.
+
+    The classifier always learns all corrections from the model that the user gave. So it does not
+    depend on their order, and a correction that is changed or taken back leaves no trace.
+    """
+
+    def __init__(self, database: Database, workers: int | None) -> None:
+        self._database, self._workers = database, workers
+        self._current: tuple[Revision, Pipeline] | None = None
+        self._lock = threading.Lock()
+
+    def current(self) -> tuple[Revision, Pipeline]:
+        with self._lock, self._database.reading() as connection:
+            latest = revision(connection)
+            if self._current is None or self._current[0] != latest:
+                rows = select_entries(connection, "WHERE correction IS NOT NULL ORDER BY number")
+                lessons = [replace(entry.document, label=entry.category) for _, entry in rows]
+                self._current = latest, Pipeline(stored_settings(connection), self._workers, lessons)
+            return self._current
+
+
+def filing(verdict: TechVerdict, prediction: Prediction) -> Filing:
+    return Filing(verdict.tech, verdict.score, prediction.label, prediction.score)
+
+
+def corrected_filing(verdict: TechVerdict, label: str, pipeline: Pipeline) -> Filing:
+    """A label settles `tech` if it names technology, or a class that the detector sets against it.
+    Any other, such as 半导体, says nothing either way."""
+    if is_tech_label(label):
+        return Filing(True, 1.0, label, 1.0)
+    if label in pipeline.tech_classifier.labels:
+        return Filing(False, 0.0, label, 1.0)
+    return Filing(verdict.tech, verdict.score, label, 1.0)

@@ -1,0 +1,182 @@
+"""Multi-level search, after Zhu et al. (2015): each level runs only if those before it fall short.
+
+1. `title`: every word is in the title or the keywords.
+2. `text`: every word is somewhere in the document.
+3. `partial`: some word is. The paper has no such level; long queries need it.
+4. `related`: a word that the library relates to the query's is.
+
+Within a level, documents are ranked by FTS5's BM25 (k1 = 1.2, b = 0.75).
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from yaodian.library.entries import Entry, Filters, select_entries
+from yaodian.library.query import QueryParser, Word, any_of
+from yaodian.library.related import FEEDBACK_DOCUMENTS, related_words
+from yaodian.library.snippets import Finder, snippet
+
+Level = Literal["title", "text", "partial", "related"]
+
+MOST_REPRINTS_LISTED = 100
+_BM25 = "-bm25(terms, 3.0, 2.0, 1.0)"
+_BASE_SCORE: dict[Level, int] = {"title": 3, "text": 2, "partial": 1, "related": 0}
+# The BM25 score that lies halfway up a level.
+_HALFWAY = 10.0
+_RELATED_WEIGHT = 0.5
+_DEPTH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """`matched` lists the query's words that were found, then the related ones. `marks` are their
+    places in the snippet. `reprints` are the ids of the other copies of the article."""
+
+    entry: Entry
+    score: float
+    level: Level
+    snippet: str
+    marks: tuple[tuple[int, int], ...]
+    matched: tuple[str, ...]
+    reprints: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def title(self) -> str:
+        return self.entry.document.title
+
+    def to_record(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "title": self.title,
+            "score": self.score,
+            "snippet": self.snippet,
+            "matched": list(self.matched),
+            "level": self.level,
+            **self.entry.to_record(),
+            "reprints": list(self.reprints),
+        }
+
+
+class _Ranked(NamedTuple):
+    number: int
+    bm25: float
+    level: Level
+
+
+class Search:
+    """One query, on one snapshot of the library."""
+
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        parser: QueryParser,
+        query: str,
+        related: bool | None,
+        filters: Filters,
+    ) -> None:
+        self._connection, self._parser, self._widen = connection, parser, related
+        self._where = filters.where(connection)
+        words = parser.parse(query)
+        groups = [[word] if related is False else parser.spellings(word) for word in words]
+        self._is_several = len(groups) > 1
+        self._words = [word for group in groups for word in group]
+        self._every = f"({' AND '.join(map(any_of, groups))})"
+        self._related: list[tuple[Word, float]] = []
+
+    def hits(self, k: int, group_reprints: bool) -> list[Hit]:
+        if not self._words:
+            return []
+        ranked = self._widened(k) if self._widen else self._by_level(k)
+        best = list(islice(self._distinct(ranked, group_reprints), k))
+        return list(map(self._hit, best))
+
+    def related(self) -> list[tuple[Word, float]]:
+        """Learned from the whole library, whatever the filters."""
+        if self._words and not self._related:
+            matches = self._matches(self._every, "text", FEEDBACK_DOCUMENTS, filtered=False)
+            best = islice(self._distinct(matches, group_reprints=True), FEEDBACK_DOCUMENTS)
+            numbers = [ranked.number for ranked in best]
+            analyzer = self._parser.analyzer
+            self._related = related_words(self._connection, analyzer, numbers, self._words)
+        return self._related
+
+    def _by_level(self, k: int) -> Iterator[_Ranked]:
+        # Naming the words twice makes their count in the text add to the score.
+        yield from self._matches(f"{{title keywords}}: {self._every} AND {self._every}", "title", k)
+        yield from self._matches(self._every, "text", k)
+        if self._is_several:
+            yield from self._matches(any_of(self._words), "partial", k)
+        if self._widen is None:
+            yield from self._weighed(self.related(), k)
+
+    def _widened(self, k: int) -> Iterator[_Ranked]:
+        related = [(word, _RELATED_WEIGHT * weight) for word, weight in self.related()]
+        return self._weighed([*((word, 1.0) for word in self._words), *related], k)
+
+    def _weighed(self, words: Sequence[tuple[Word, float]], k: int) -> Iterator[_Ranked]:
+        """FTS5 has no weights for words, so each is scored apart."""
+        totals: dict[int, float] = defaultdict(float)
+        for word, weight in words:
+            for number, bm25 in self._best(word.expression, -1):
+                totals[number] += weight * bm25
+        for number, total in sorted(totals.items(), key=lambda item: (-item[1], item[0])):
+            yield _Ranked(number, total, "related")
+
+    def _matches(
+        self, expression: str, level: Level, wanted: int, filtered: bool = True
+    ) -> Iterator[_Ranked]:
+        """All matches, best first. Only a few are sorted, unless reprints use those up."""
+        given, limit = 0, 5 * wanted
+        while True:
+            rows = self._best(expression, limit, filtered)
+            yield from (_Ranked(number, bm25, level) for number, bm25 in rows[given:])
+            if len(rows) < limit:
+                return
+            given, limit = limit, 20 * limit
+
+    def _best(self, expression: str, limit: int, filtered: bool = True) -> list[tuple[int, float]]:
+        where, values = self._where if filtered else ("1", [])
+        join = "" if where == "1" else "CROSS JOIN documents ON number = terms.rowid"
+        return self._connection.execute(
+            f"SELECT terms.rowid, {_BM25} AS score FROM terms {join} "
+            f"WHERE terms MATCH ? AND {where} ORDER BY score DESC, terms.rowid LIMIT ?",
+            (expression, *values, limit),
+        ).fetchall()
+
+    def _distinct(self, ranking: Iterable[_Ranked], group_reprints: bool) -> Iterator[_Ranked]:
+        query = f"SELECT {'story' if group_reprints else 'number'} FROM documents WHERE number = ?"
+        seen = set()
+        for ranked in ranking:
+            group = self._connection.execute(query, [ranked.number]).fetchone()
+            if group not in seen:
+                seen.add(group)
+                yield ranked
+
+    def _hit(self, ranked: _Ranked) -> Hit:
+        [(_, entry)] = select_entries(self._connection, "WHERE number = ?", [ranked.number])
+        title, keywords, text = entry.searchable
+        is_widened = ranked.level == "related"
+        words = self._words + [word for word, _ in self._related] * is_widened
+        places = Finder("\n".join([text or title, title, *keywords])).places(words)
+        found = {place.word for place in places}
+        shown = text or title
+        reprints = self._connection.execute(
+            "SELECT id FROM documents WHERE story = ? AND number != ? ORDER BY number LIMIT ?",
+            (entry.story, ranked.number, MOST_REPRINTS_LISTED),
+        )
+        return Hit(
+            entry,
+            round(_BASE_SCORE[ranked.level] + ranked.bm25 / (ranked.bm25 + _HALFWAY), 4),
+            ranked.level,
+            *snippet(shown, [place for place in places if place.end <= len(shown)]),
+            tuple(word.text for word in words if word.text in found),
+            tuple(id for (id,) in reprints),
+        )
