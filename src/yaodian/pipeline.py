@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from yaodian.batching import map_documents, worker_count
-from yaodian.categories import Classifier, Prediction, TechDetector, TechVerdict
+from yaodian.categories import Classifier, Prediction, TechDetector, TechVerdict, is_tech_label
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.formats import as_documents
@@ -91,7 +91,7 @@ class Annotation(NamedTuple):
 
 
 class Pipeline:
-    """Each model loads on first use. The classifier also learns the labelled `corrections`."""
+    """Each model loads on first use. The classifiers also learn the labelled `corrections`."""
 
     def __init__(
         self,
@@ -116,17 +116,36 @@ class Pipeline:
         )
 
     @cached_property
-    def tech_classifier(self) -> Classifier:
-        return _classifier(self.settings.tech_model)
+    def classifier(self) -> Classifier:
+        return _taught(self._given_classifier, self._corrections)
 
     @cached_property
     def detector(self) -> TechDetector:
-        return TechDetector(self.tech_classifier, self.settings.tech_words or ())
+        lessons = [d for d in self._corrections if self.speaks_of_tech(d.label or "")]
+        is_one_model = self.settings.classifier is None and self.settings.tech_model is None
+        if is_one_model and len(lessons) == len(self._corrections):
+            model = self.classifier
+        else:
+            model = _taught(self._given_tech_model, lessons)
+        return TechDetector(model, self.settings.tech_words or ())
+
+    @property
+    def labels(self) -> list[str]:
+        """The classes, known without learning the corrections."""
+        added = (document.label for document in self._corrections if document.label)
+        return list(dict.fromkeys([*self._given_classifier.labels, *added]))
+
+    def speaks_of_tech(self, label: str) -> bool:
+        """Whether this class is technology, or one that the detector sets against technology."""
+        return is_tech_label(label) or label in self._given_tech_model.labels
 
     @cached_property
-    def classifier(self) -> Classifier:
-        classifier = _classifier(self.settings.classifier)
-        return classifier.update(self._corrections) if self._corrections else classifier
+    def _given_classifier(self) -> Classifier:
+        return _classifier(self.settings.classifier)
+
+    @cached_property
+    def _given_tech_model(self) -> Classifier:
+        return _classifier(self.settings.tech_model)
 
     def loaded(self) -> Self:
         """Load every model now, so that a bad one is refused before any work."""
@@ -141,12 +160,18 @@ class Pipeline:
         )
 
     def annotate_batch(self, batch: Sequence[Document], k: int = 10) -> list[Annotation]:
-        parts = zip(batch, self.extractor.extract_many(batch, k), self.judge_batch(batch), strict=True)
+        parts = zip(
+            batch, self.extractor.extract_many(batch, k), self.judge_batch(batch), strict=True
+        )
         return [Annotation(document, keywords, *judged) for document, keywords, judged in parts]
 
     def judge_batch(self, batch: Sequence[Document]) -> list[tuple[TechVerdict, Prediction]]:
         verdicts = self.detector.predict_many(batch)
         return list(zip(verdicts, self.classifier.predict_many(batch), strict=True))
+
+
+def _taught(classifier: Classifier, lessons: Sequence[Document]) -> Classifier:
+    return classifier.copy().update(lessons) if lessons else classifier
 
 
 def _classifier(stored: bytes | None) -> Classifier:

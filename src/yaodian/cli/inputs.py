@@ -16,6 +16,7 @@ from yaodian.cli.progress import with_progress
 from yaodian.document import Document
 from yaodian.errors import InputError, OptionError, YaodianError
 from yaodian.formats import Reader, Source
+from yaodian.reading import open_source
 
 log = logging.getLogger("yaodian")
 
@@ -35,7 +36,7 @@ class Inputs:
         list[str] | None,
         typer.Argument(
             metavar="INPUT...",
-            help="Files, folders or globs; - is standard input.",
+            help="Files, folders, globs or libraries; - is standard input.",
             show_default=False,
         ),
     ] = None
@@ -47,6 +48,11 @@ class Inputs:
     until: Annotated[
         str | None, _option("Only documents up to this time, or through this day.", metavar="TIME")
     ] = None
+    category: Annotated[str | None, _option("Of a library: only this category.")] = None
+    tech: Annotated[
+        bool | None, _option("Of a library: only technology news.", "--tech/--no-tech")
+    ] = None
+    site: Annotated[str | None, _option("Of a library: only this site or domain.")] = None
     column: Annotated[
         list[str] | None,
         _option(
@@ -72,17 +78,18 @@ class Inputs:
     _errors: "_Errors" = field(default_factory=lambda: _Errors(), init=False)
 
     def documents(
-        self, need_times: bool = False, name_odd_cells: bool = False
+        self, need_times: bool = False, name_odd_cells: bool = False, without: Path | None = None
     ) -> Iterator[Document]:
         """Stream the documents. Bad rows and files are named, and the rest goes on.
 
         With `need_times` an unreadable time is an error. With it or `name_odd_cells`, a column's
-        first cell that fits no field gets a warning.
+        first cell that fits no field gets a warning. `without` is a library that is being written,
+        and may lie in a folder that is read.
         """
         reader = self.reader(need_times)
         if need_times or name_odd_cells:
             reader.on_unread = _warn_of_odd_cell
-        found = self._find()
+        found = [source for source in self._find() if not _belongs_to(without, source)]
         files = [source for source in found if isinstance(source, Source)]
         return self._errors.around(with_progress(reader.documents(map(self._open, found)), files))
 
@@ -103,8 +110,12 @@ class Inputs:
         )
 
     def _open(self, source: Source | Iterable[Any]) -> Source | Iterable[Any]:
-        """The place for inputs that `formats` cannot know: return their documents instead."""
-        return source
+        return open_source(source, category=self.category, tech=self.tech, site=self.site)
+
+    @property
+    def skipped(self) -> int:
+        """How many rows and files could not be read so far."""
+        return len(self._errors)
 
     def _find(self) -> list[Source | Iterable[Any]]:
         if self._found is None:
@@ -137,6 +148,9 @@ class _Errors:
         self._waiting: InputError | None = None
         self._has_read = False
 
+    def __len__(self) -> int:
+        return self._count
+
     def add(self, error: InputError) -> None:
         self._count += 1
         self._release()
@@ -160,6 +174,14 @@ class _Errors:
             log.error("%d more rows or files were skipped", self._count - MAX_NAMED_ERRORS)
         if self._count and not self._has_read:
             raise self._waiting or InputError("nothing could be read, for the reasons above")
+
+
+def _belongs_to(library: Path | None, source: object) -> bool:
+    if library is None:
+        return False
+    from yaodian.library.database import is_file_of
+
+    return is_file_of(library, source)
 
 
 def _column_choice(choice: str) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from yaodian.document import Document
 from yaodian.errors import InputError
-from yaodian.formats import read_page
+from yaodian.formats import Reader, decode, parse_time, read_page
 from yaodian.library.fetching import Fetcher, FetchError, Reply, UnwantedError, side_by_side
 from yaodian.library.intake import Intake
 from yaodian.library.listings import Layout, Lead, Listing, read_xml_listing
@@ -36,6 +36,13 @@ class _Visit(NamedTuple):
     error: InputError | None = None
     rest: float = 0.0
 
+    @property
+    def note(self) -> tuple[object, ...]:
+        """A row of the table `visits`."""
+        page = self.document or Document()
+        leads_to, published = page.url and address_of(page.url), page.time and page.time.timestamp()
+        return address_of(self.url), leads_to, published, time.time() + self.rest
+
 
 @dataclass
 class _Found:
@@ -51,6 +58,7 @@ class _Found:
 class Crawl:
     intake: Intake
     fetcher: Fetcher
+    reader: Reader  # for its period, time zone and encoding
     max_pages: int
     page: PageKind = "auto"
 
@@ -122,6 +130,8 @@ class Crawl:
                 site = host_of(found.url)
                 item = Document(title=lead.title, text=lead.text, time=lead.time, site=site)  # type: ignore[arg-type]
                 found.visits.append(_Visit("", item))
+            elif lead.time and not self._is_in_period(parse_time(lead.time).timestamp()):
+                continue
             elif self._is_settled(lead.url, is_named=False):
                 found.known += 1
             else:
@@ -139,11 +149,11 @@ class Crawl:
         if not listing and not is_named:
             raise InputError("this is not a sitemap")
         if not listing:
-            layout = Layout(reply.body, reply.url)
+            layout = self._layout(reply)
             # A list page stays one, even on a day when it leads with a long text.
             is_list = self.page == "list" or kind == "list page"
             if self.page == "article" or (not is_list and layout.is_article()):
-                return _article(reply, Lead(url))
+                return self._article(reply, Lead(url))
             listing = Listing("list page", layout.links())
             if not is_list:
                 log.info("%s is read as a list page; if not, give --page article", _shown(url))
@@ -157,19 +167,27 @@ class Crawl:
     def _is_settled(self, url: str, is_named: bool) -> bool:
         address = address_of(url)
         rows = self.intake.database.rows(
-            "SELECT leads_to, rests_until FROM visits WHERE address = ?", address
+            "SELECT leads_to, time, rests_until FROM visits WHERE address = ?", address
         )
-        leads_to, rests_until = rows[0] if rows else (None, 0)
+        leads_to, published, rests_until = rows[0] if rows else (None, None, 0)
+        if leads_to and not self._is_in_period(published):
+            return True
         if rests_until > time.time() and not (is_named or self.intake.again):
             return True
         return any(map(self.intake.has_address, filter(None, (address, leads_to))))
+
+    def _is_in_period(self, published: float | None) -> bool:
+        start, end = (edge and edge.timestamp() for edge in (self.reader.start, self.reader.end))
+        if published is None:
+            return not (start or end)
+        return (start or published) <= published <= (end or published)
 
     def _visit(self, lead: Lead, is_from_feed: bool) -> _Visit:
         visit = partial(_Visit, lead.url)
         try:
             reply = self.fetcher.get(lead.url)
-            if is_from_feed or Layout(reply.body, reply.url).is_article():
-                return visit(_article(reply, lead))
+            if is_from_feed or self._layout(reply).is_article():
+                return visit(self._article(reply, lead))
             log.info("%s is no article, so it is left out", _shown(lead.url))
             return visit(rest=_UNWANTED_REST)
         except UnwantedError as error:
@@ -185,15 +203,11 @@ class Crawl:
         for visit in visits:
             if visit.error:
                 self.intake.fail(InputError(f"{_shown(visit.url)}: {visit.error}"))
-        self.intake.add(self._new_documents(visits))
-        notes = [
-            (address_of(url), document and address_of(document.url or ""), time.time() + rest)
-            for url, document, _, rest in visits
-            if url and (document or rest)
-        ]
+        self.intake.add(self.reader.documents([self._new_documents(visits)]))
+        notes = [visit.note for visit in visits if visit.url and (visit.document or visit.rest)]
         if notes:
             with self.intake.database.writing() as connection:
-                connection.executemany("REPLACE INTO visits VALUES (?, ?, ?)", notes)
+                connection.executemany("REPLACE INTO visits VALUES (?, ?, ?, ?)", notes)
 
     def _new_documents(self, visits: Sequence[_Visit]) -> Iterator[Document]:
         """A redirect may end at a page that is already here, with another day's adverts in it."""
@@ -203,20 +217,24 @@ class Crawl:
             else:
                 yield document
 
+    def _layout(self, reply: Reply) -> Layout:
+        return Layout(decode(reply.body, self.reader.encoding), reply.url)
 
-def _article(reply: Reply, lead: Lead) -> Document:
-    """A feed states its title and time, where a page leaves them to be guessed."""
-    try:
-        page = read_page(reply.body, reply.url)
-    except InputError:
-        if not lead.text:
-            raise
-        page = Document(id=reply.url, url=reply.url, site=host_of(reply.url))
-    # A page that scripts draw holds less than the feed does.
-    text = max(page.text, lead.text, key=len)
-    if not text:
-        raise InputError("the page has no text; if scripts draw it, save it from a browser")
-    return replace(page, title=lead.title or page.title, text=text, time=lead.time or page.time)  # type: ignore[arg-type]
+    def _article(self, reply: Reply, lead: Lead) -> Document:
+        """A feed states its title and time, where a page leaves them to be guessed."""
+        try:
+            page = read_page(
+                reply.body, reply.url, encoding=self.reader.encoding, timezone=self.reader.timezone
+            )
+        except InputError:
+            if not lead.text:
+                raise
+            page = Document(id=reply.url, url=reply.url, site=host_of(reply.url))
+        # A page that scripts draw holds less than the feed does.
+        text = max(page.text, lead.text, key=len)
+        if not text:
+            raise InputError("the page has no text; if scripts draw it, save it from a browser")
+        return replace(page, title=lead.title or page.title, text=text, time=lead.time or page.time)  # type: ignore[arg-type]
 
 
 def _shown(url: str) -> str:

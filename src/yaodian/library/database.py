@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from yaodian.errors import InputError, ModelError
+from yaodian.formats import Source
 
 APPLICATION_ID = int.from_bytes(b"YAOD", "big")
 SCHEMA_VERSION = 1
@@ -68,7 +69,10 @@ CREATE TABLE passed (
     fingerprint BLOB PRIMARY KEY, address TEXT, removed INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX passed_by_address ON passed (address) WHERE address IS NOT NULL;
-CREATE TABLE visits (address TEXT PRIMARY KEY, leads_to TEXT, rests_until REAL NOT NULL);
+-- Fetched URLs: the article that each led to and its time, or else when to try it again.
+CREATE TABLE visits (
+    address TEXT PRIMARY KEY, leads_to TEXT, time REAL, rests_until REAL NOT NULL
+);
 CREATE TABLE listings (
     address TEXT PRIMARY KEY, conditions TEXT NOT NULL, kind TEXT NOT NULL, leads TEXT NOT NULL
 );
@@ -92,6 +96,14 @@ def explained(path: Path) -> Iterator[None]:
         if cause := _CAUSES.get(_code(error)):
             raise ModelError(f"{path} {cause}") from error
         raise
+
+
+def is_file_of(library: Path, source: object) -> bool:
+    """Whether this is one of the library's own files, as in a folder that holds it."""
+    if not (isinstance(source, Source) and source.path):
+        return False
+    own = (f"{library.resolve()}{ending}" for ending in ("", "-wal", "-shm"))
+    return source.path.name.startswith(library.name) and str(source.path.resolve()) in own
 
 
 def _code(error: sqlite3.Error) -> int:

@@ -95,15 +95,18 @@ def select_entries(
         known = {name: extra.pop(name) for name in FIELDS if name in extra}
         document = Document(id=id, title=title, text=text, extra=extra, **known)
         tech, tech_score, category, category_score, correction, story = findings
-        yield number, Entry(
-            document,
-            tuple(json.loads(keywords)),
-            None if tech is None else bool(tech),
-            tech_score,
-            category,
-            category_score,
-            correction is not None,
-            story,
+        yield (
+            number,
+            Entry(
+                document,
+                tuple(json.loads(keywords)),
+                None if tech is None else bool(tech),
+                tech_score,
+                category,
+                category_score,
+                correction is not None,
+                story,
+            ),
         )
 
 

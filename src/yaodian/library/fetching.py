@@ -229,7 +229,9 @@ class Fetcher:
             ) from None
         except UnicodeError:
             raise FetchError("this is not a valid host name", lasting=True) from None
-        return Reply(str(url.copy_with(userinfo=b"", fragment=None)), response.status, received, body)
+        return Reply(
+            str(url.copy_with(userinfo=b"", fragment=None)), response.status, received, body
+        )
 
     def _body(self, response: Any, headers: httpx.Headers) -> bytes:
         kind = headers.get("content-type", "").lower()

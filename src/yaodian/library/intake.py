@@ -145,7 +145,9 @@ class Intake:
 
 
 def write_terms(connection: sqlite3.Connection, rows: Iterable[tuple[Any, ...]]) -> None:
-    connection.executemany("INSERT INTO terms (rowid, title, keywords, text) VALUES (?,?,?,?)", rows)
+    connection.executemany(
+        "INSERT INTO terms (rowid, title, keywords, text) VALUES (?,?,?,?)", rows
+    )
 
 
 def _prepare(pipeline: Pipeline, batch: list[Document]) -> list[_Ready]:

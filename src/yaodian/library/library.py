@@ -8,20 +8,18 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from yaodian.categories.labels import tidy
-from yaodian.errors import InputError, OptionError
 from yaodian.document import Document
-from yaodian.formats import Reader, Source, as_documents
+from yaodian.errors import InputError, OptionError
+from yaodian.formats import Reader, as_documents
 from yaodian.library import upkeep
-from yaodian.library.database import Database
+from yaodian.library.database import Database, is_file_of
 from yaodian.library.entries import Entry, Filters, encodable, select_entries
 from yaodian.library.intake import Collected, Intake
-from yaodian.library.models import Models, corrected_filing, store_settings, stored_settings
+from yaodian.library.models import Models, store_correction, store_settings, stored_settings
 from yaodian.library.query import QueryParser
 from yaodian.library.search import Hit, Search
 from yaodian.library.urls import is_url
 from yaodian.pipeline import Pipeline, Settings
-from yaodian.text import fold
 
 if TYPE_CHECKING:
     from yaodian.library.crawl import PageKind
@@ -29,7 +27,6 @@ if TYPE_CHECKING:
 
 MAX_PAGES = 500
 MOST_HITS = 1_000_000
-LONGEST_LABEL = 200
 
 
 class Library:
@@ -102,32 +99,28 @@ class Library:
         max_pages: int = MAX_PAGES,
         page: "PageKind" = "auto",
         on_error: Callable[[InputError], None] | None = None,
+        **options: Any,
     ) -> Collected:
         """Store what is new in files, folders, streams of documents, and URLs.
 
         A URL is an article, a feed, a sitemap or a list page, each of which may add `max_pages`
         in one run. `again` gives removed documents and dead links another chance. What cannot be
-        read goes to `on_error`, or else to the log, and the rest goes on.
+        read goes to `on_error`, or else to the log, and the rest goes on. The other options are
+        those of `yaodian.read`, such as `since`.
         """
         intake = Intake(self._database, self._models, tech_only, again, on_error)
-        reader = Reader(on_error=intake.fail)
+        reader = Reader(on_error=intake.fail, **options)
         found = reader.find(*(source for source in sources if not is_url(source)))
-        intake.add(reader.documents(source for source in found if not self.owns(source)))
+        intake.add(reader.documents(s for s in found if not is_file_of(self.path, s)))
         if urls := [source for source in sources if is_url(source)]:
             from yaodian.library.crawl import Crawl
             from yaodian.library.fetching import Fetcher
 
             with ExitStack() as stack:
-                Crawl(intake, fetcher or stack.enter_context(Fetcher()), max_pages, page).run(urls)
+                fetcher = fetcher or stack.enter_context(Fetcher())
+                Crawl(intake, fetcher, reader, max_pages, page).run(urls)
         self.refile()
         return intake.result()
-
-    def owns(self, source: object) -> bool:
-        """Whether this is one of the library's own files, as in a folder that holds it."""
-        if not isinstance(source, Source) or source.path is None:
-            return False
-        own = (f"{self.path.resolve()}{ending}" for ending in ("", "-wal", "-shm"))
-        return source.path.name.startswith(self.path.name) and str(source.path.resolve()) in own
 
     def search(
         self,
@@ -141,7 +134,9 @@ class Library:
         """The best `k` documents. Related words fill up a short list; `related=True` lets them
         count from the start, and `related=False` turns them and synonyms off."""
         with self._database.reading() as connection:
-            search = Search(connection, self._parser_for(connection), query, related, Filters(**filters))
+            search = Search(
+                connection, self._parser_for(connection), query, related, Filters(**filters)
+            )
             return search.hits(_checked(k), group_reprints)
 
     def related(self, query: str) -> list[str]:
@@ -206,30 +201,11 @@ class Library:
         The classifier learns from it. Returns how many documents then changed category, this one
         aside; with `refile=False` that work waits for `refile` or the next `collect`.
         """
-        document, pipeline = self.get(id).document, self.pipeline()
-        verdict = pipeline.detector.predict(document)
-        if label is not None:
-            label = self._class_named(label, pipeline)
+        pipeline = self.pipeline()
         with self._database.writing() as connection:
-            [(number, _)] = self._find(connection, [id])
-            connection.execute("UPDATE state SET filing = filing + 1")
-            connection.execute("UPDATE documents SET correction = ? WHERE number = ?", (label, number))
-            if label is not None:
-                connection.execute(
-                    "UPDATE documents SET tech = ?, tech_score = ?, category = ?, "
-                    "category_score = ? WHERE number = ?",
-                    (*corrected_filing(verdict, label, pipeline), number),
-                )
+            [(number, entry)] = self._find(connection, [id])
+            store_correction(connection, number, entry, label, pipeline)
         return self.refile() if refile else 0
-
-    @staticmethod
-    def _class_named(label: str, pipeline: Pipeline) -> str:
-        """A class that exists keeps its spelling, whatever the case or script it was typed in."""
-        label = tidy(encodable(label))
-        if not 0 < len(label) <= LONGEST_LABEL:
-            raise OptionError(f"a label needs 1 to {LONGEST_LABEL} characters; give a class's name")
-        known = pipeline.classifier.labels
-        return label if label in known else {fold(n): n for n in known}.get(fold(label), label)
 
     def refile(self) -> int:
         """Apply the latest models and corrections. Returns how many documents changed category."""

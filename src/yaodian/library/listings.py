@@ -80,7 +80,7 @@ def _feed_leads(data: bytes, url: str) -> list[Lead]:
 
 
 def _entry_time(entry: Any) -> str | None:
-    """Our own parser goes first: it keeps the offset, and takes a time without one for Beijing's."""
+    """Our parser goes first, since it keeps the offset and takes Beijing time for none."""
     name = "published" if "published" in entry else "updated"
     if name not in entry:
         return None
@@ -125,8 +125,8 @@ def _plain(markup: str) -> str:
 class Layout:
     """How an HTML page divides between prose and links, which tells an article from a list."""
 
-    def __init__(self, body: bytes, url: str) -> None:
-        self._page, self._url = _parsed(decode(body)), url
+    def __init__(self, markup: str, url: str) -> None:
+        self._page, self._url = _parsed(markup), url
 
     def is_article(self) -> bool:
         """An article's prose comes in one stretch. A list's, if any, is cut up by headlines."""
@@ -162,7 +162,9 @@ class Layout:
             if not is_here or _NOT_A_PAGE.search(link) or address_of(link) == address_of(self._url):
                 continue
             links.setdefault(address_of(link), link)
-            if _size(anchor.text_content()) >= _HEADLINE_BYTES or re.search(r"/[^/]*\d{4}", link[8:]):
+            if _size(anchor.text_content()) >= _HEADLINE_BYTES or re.search(
+                r"/[^/]*\d{4}", link[8:]
+            ):
                 headlines.setdefault(address_of(link), link)
         chosen = headlines if len(headlines) >= _HEADLINES_OF_A_LIST else links
         return list(map(Lead, chosen.values()))

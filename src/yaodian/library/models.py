@@ -3,14 +3,19 @@
 import json
 import sqlite3
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from yaodian.categories import Prediction, TechVerdict, is_tech_label
+from yaodian.categories.labels import tidy
+from yaodian.errors import OptionError
 from yaodian.library.database import Database
-from yaodian.library.entries import select_entries
+from yaodian.library.entries import Entry, encodable, select_entries
 from yaodian.pipeline import Pipeline, Settings
+from yaodian.text import fold
 
+LONGEST_LABEL = 200
 _FOR_FILING = ("classifier", "tech_model", "tech_words")
 
 
@@ -34,7 +39,9 @@ def revision(connection: sqlite3.Connection) -> Revision:
 
 def stored_settings(connection: sqlite3.Connection) -> Settings:
     rows = connection.execute("SELECT name, value FROM settings")
-    return Settings(**{n: value if isinstance(value, bytes) else json.loads(value) for n, value in rows})  # type: ignore[arg-type]
+    return Settings(
+        **{n: value if isinstance(value, bytes) else json.loads(value) for n, value in rows}
+    )  # type: ignore[arg-type]
 
 
 def store_settings(connection: sqlite3.Connection, settings: Settings) -> None:
@@ -45,7 +52,9 @@ def store_settings(connection: sqlite3.Connection, settings: Settings) -> None:
     connection.execute("DELETE FROM settings")
     connection.executemany("INSERT INTO settings VALUES (?, ?)", new.items())
     touches_keywords = not changed.issubset(_FOR_FILING)
-    connection.execute("UPDATE state SET tagging = tagging + ?, filing = filing + 1", [touches_keywords])
+    connection.execute(
+        "UPDATE state SET tagging = tagging + ?, filing = filing + 1", [touches_keywords]
+    )
     if changed & {"tech_model", "tech_words"}:
         connection.execute("DELETE FROM passed WHERE NOT removed")
 
@@ -73,7 +82,10 @@ class Models:
             if self._current is None or self._current[0] != latest:
                 rows = select_entries(connection, "WHERE correction IS NOT NULL ORDER BY number")
                 lessons = [replace(entry.document, label=entry.category) for _, entry in rows]
-                self._current = latest, Pipeline(stored_settings(connection), self._workers, lessons)
+                self._current = (
+                    latest,
+                    Pipeline(stored_settings(connection), self._workers, lessons),
+                )
             return self._current
 
 
@@ -81,11 +93,33 @@ def filing(verdict: TechVerdict, prediction: Prediction) -> Filing:
     return Filing(verdict.tech, verdict.score, prediction.label, prediction.score)
 
 
-def corrected_filing(verdict: TechVerdict, label: str, pipeline: Pipeline) -> Filing:
+def corrected_filing(guess: Filing, label: str, pipeline: Pipeline) -> Filing:
     """A label settles `tech` if it names technology, or a class that the detector sets against it.
     Any other, such as 半导体, says nothing either way."""
-    if is_tech_label(label):
-        return Filing(True, 1.0, label, 1.0)
-    if label in pipeline.tech_classifier.labels:
-        return Filing(False, 0.0, label, 1.0)
-    return Filing(verdict.tech, verdict.score, label, 1.0)
+    if pipeline.speaks_of_tech(label):
+        is_tech = is_tech_label(label)
+        guess = guess._replace(tech=is_tech, tech_score=float(is_tech))
+    return guess._replace(category=label, category_score=1.0)
+
+
+def store_correction(
+    connection: sqlite3.Connection, number: int, entry: Entry, label: str | None, pipeline: Pipeline
+) -> None:
+    new = Filing(entry.tech, entry.tech_score, entry.category, entry.category_score)
+    if label is not None:
+        label = _class_named(label, pipeline.labels)
+        new = corrected_filing(new, label, pipeline)
+    connection.execute("UPDATE state SET filing = filing + 1")
+    connection.execute(
+        "UPDATE documents SET tech = ?, tech_score = ?, category = ?, category_score = ?, "
+        "correction = ? WHERE number = ?",
+        (*new, label, number),
+    )
+
+
+def _class_named(label: str, known: Sequence[str]) -> str:
+    """A class that exists keeps its spelling, whatever the case or script it was typed in."""
+    label = tidy(encodable(label))
+    if not 0 < len(label) <= LONGEST_LABEL:
+        raise OptionError(f"a label needs 1 to {LONGEST_LABEL} characters; give a class's name")
+    return label if label in known else {fold(n): n for n in known}.get(fold(label), label)

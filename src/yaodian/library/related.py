@@ -19,13 +19,18 @@ _LEAST_LIFT = 2.0
 
 
 def related_words(
-    connection: sqlite3.Connection, analyzer: Analyzer, numbers: Sequence[int], query: Sequence[Word]
+    connection: sqlite3.Connection,
+    analyzer: Analyzer,
+    numbers: Sequence[int],
+    query: Sequence[Word],
 ) -> list[tuple[Word, float]]:
     if len(numbers) < _LEAST_DOCUMENTS:
         return []
     opening = "SELECT title, substr(text, 1, ?) FROM contents WHERE number = ?"
     rows = (connection.execute(opening, (_OPENING_CHARS, n)).fetchone() for n in numbers)
-    texts, counts = _candidates(analyzer, [Document(title=title, text=text) for title, text in rows])
+    texts, counts = _candidates(
+        analyzer, [Document(title=title, text=text) for title, text in rows]
+    )
     [(total,)] = connection.execute("SELECT count(*) FROM documents")
     seen, feedback = {word.key for word in query} | {()}, len(numbers)
     offers = []

@@ -40,7 +40,9 @@ class Finder:
     def _spans(self, word: Word) -> Iterator[tuple[int, int]]:
         if word.pairs:
             letters = [re.escape(char) for char in fold(word.text) if char.isalnum()]
-            parts = r"\W*" if len(letters) < len(word.text) else "[\u00ad\u200b-\u200f\u2060\ufeff]*"
+            parts = (
+                r"\W*" if len(letters) < len(word.text) else "[\u00ad\u200b-\u200f\u2060\ufeff]*"
+            )
             return (match.span() for match in re.finditer(parts.join(letters), self._folded))
         matches, found = self._stems
         size = len(word.stems)
@@ -71,7 +73,11 @@ def snippet(text: str, places: Sequence[Place]) -> tuple[str, tuple[tuple[int, i
     focus = max(places, key=words_after).start if places else 0
     start = _opening(text, max(focus - width // 3, 0), focus)
     end = min(start + width, len(text))
-    while end < min(len(text), start + width + 20) and text[end - 1 : end + 1].isascii() and text[end - 1 : end + 1].isalnum():
+    while (
+        end < min(len(text), start + width + 20)
+        and text[end - 1 : end + 1].isascii()
+        and text[end - 1 : end + 1].isalnum()
+    ):
         end += 1
     lead = "…" if start and not _BREAK.search(text[max(start - 2, 0) : start]) else ""
     shown = lead + _BLANK.sub(" ", text[start:end]).rstrip() + ("…" if end < len(text) else "")

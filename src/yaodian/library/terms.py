@@ -90,7 +90,9 @@ def split_terms(texts: Sequence[str]) -> list[tuple[str, list[str]]]:
 
     # Of a run of Chinese, only its first character is needed, and only after another word.
     spaced = in_word & ~paired
-    kept = np.flatnonzero(spaced | np.roll(spaced, 1) | np.roll(spaced, 2) | (kinds == tags.LINE_END))
+    kept = np.flatnonzero(
+        spaced | np.roll(spaced, 1) | np.roll(spaced, 2) | (kinds == tags.LINE_END)
+    )
     rest = _cut(to_string(_without_pairs(folded[kept], paired[kept])), kept.searchsorted(bounds))
     words = (stems(WORD.findall(unaccented(text))) for text in rest)
     return list(zip(pairs, words, strict=True))

@@ -46,7 +46,7 @@ def refile(database: Database, models: Models) -> int:
                 if number in due:
                     new = filing(verdict, prediction)
                     if entry.corrected and entry.category:
-                        new = corrected_filing(verdict, entry.category, pipeline)
+                        new = corrected_filing(new, entry.category, pipeline)
                     moved += new.category != entry.category
                     connection.execute(_REFILE, (*latest, *new, number))
             pairs = zip(untagged, keywords, strict=True)
