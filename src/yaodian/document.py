@@ -12,7 +12,7 @@ MAX_DOCUMENT_CHARS = 10_000_000
 BEIJING = timezone(timedelta(hours=8))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Document:
     """An article or a post. Every field is optional; `extra` carries the fields we do not know.
 
@@ -45,6 +45,17 @@ class Document:
                 value = getattr(self, name)
                 missing = value is None or (isinstance(value, float | date) and value != value)
                 object.__setattr__(self, name, coerce(name, None if missing else value))
+        self._check_size()
+
+    @classmethod
+    def unchecked(cls, values: dict[str, Any]) -> "Document":
+        """For the reader, whose values have the right types already and include `extra`."""
+        document = object.__new__(cls)
+        object.__setattr__(document, "__dict__", values)
+        document._check_size()
+        return document
+
+    def _check_size(self) -> None:
         size = len(self.title) + len(self.text)
         if size > MAX_DOCUMENT_CHARS:
             raise LimitError(

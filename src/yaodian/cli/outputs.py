@@ -32,6 +32,7 @@ class Output:
             show_default=False,
         ),
     ] = None
+    context: typer.Context = None  # type: ignore[assignment]  # Typer fills it in.
 
     def __post_init__(self) -> None:
         """A name that cannot be written is refused before the work, not after it."""
@@ -44,6 +45,15 @@ class Output:
                 raise OptionError(f"{self.output} is a folder; give -o the name of a file")
             if not self.output.parent.is_dir():
                 raise OptionError(f"there is no folder {self.output.parent}; create it first")
+            self._check_other_options(self.output)
+
+    def _check_other_options(self, output: Path) -> None:
+        """A word list or a taxonomy is an input too."""
+        options = self.context.params if self.context and output.exists() else {}
+        for name, value in options.items():
+            is_file = name != "output" and isinstance(value, Path) and value.exists()
+            if is_file and value.samefile(output):
+                raise OptionError(f"{output} is also an input; write to another file")
 
     def write_results(self, pairs: Iterable[tuple[Document, Record]], inputs: Inputs) -> None:
         """Write one result for each document. A table keeps the user's columns beside it."""

@@ -21,7 +21,8 @@ from yaodian.formats.tables import (
 )
 
 _SEPARATORS = ",\t;|，"
-# What Excel would run as a formula. We write it behind an apostrophe, and take that off again.
+# Excel shows these as 4.91E+15, or without their zeros, and saves what it shows.
+_FRAGILE_NUMBER = re.compile(r"(?:\d{12,}|0\d+)\t*")
 FORMULA = re.compile(r"'*\s*(?!-\d+(?:\.\d+)?\Z)[=+\-@]")
 
 
@@ -80,8 +81,11 @@ class _Grid:
                 if is_suspect and 0 < len(cells) < width:
                     yield self._number, InputError("this is a piece of the broken row above it")
                 else:
-                    width = max(width, len(cells))
-                    yield self._number, [_unguarded(c) if c[:1] == "'" else c for c in cells]
+                    if len(cells) > width:
+                        width = len(cells)
+                    if len(self._held) > 1 or "'" in self._held[0] or "\t" in self._held[0]:
+                        cells = list(map(_unguarded, cells))
+                    yield self._number, cells
             self._number += len(self._held)
             self._held.clear()
 
@@ -106,5 +110,14 @@ class _Grid:
         return InputError("a quotation mark is out of place; close it, or double it inside a cell")
 
 
+def guarded(cell: str) -> str:
+    """The cell in a form that Excel neither runs nor rounds."""
+    if FORMULA.match(cell):
+        return f"'{cell}"
+    return f"{cell}\t" if _FRAGILE_NUMBER.fullmatch(cell) else cell
+
+
 def _unguarded(cell: str) -> str:
-    return cell[1:] if FORMULA.match(cell) else cell
+    if cell[:1] == "'" and FORMULA.match(cell):
+        return cell[1:]
+    return cell[:-1] if cell[-1:] == "\t" and _FRAGILE_NUMBER.fullmatch(cell) else cell

@@ -4,7 +4,7 @@ import gzip
 import io
 import logging
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import IO, TYPE_CHECKING, Any
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("yaodian")
 
+Found = Iterable[Document | InputError]
+
 MAX_PROSE_BYTES = 4 * MAX_DOCUMENT_CHARS
 # How far to look for a JSON record with a text, or for a date that shows its order.
 _ROWS_AHEAD = 1000
@@ -36,7 +38,7 @@ _BODY_CHARS = 200
 
 
 class FileReader:
-    """Reads one source with a `Reader`'s options, and tells it of what cannot be read."""
+    """Reads one source with a `Reader`'s options."""
 
     def __init__(self, source: Source, reader: "Reader") -> None:
         self._source, self._reader = source, reader
@@ -45,14 +47,12 @@ class FileReader:
         self._number = 0
         self._unread_fields: set[str] = set()
 
-    def documents(self) -> Iterator[Document]:
-        """Every document that can be read. A fault that ends the file is reported last."""
+    def documents(self) -> Found:
+        """Each document, or why a row gives none. A fault that ends the file comes last."""
         try:
             with self._source.open() as stream:
                 yield from self._read(stream)
             return
-        except _StopError as stop:
-            raise stop.error from None
         except InputError as error:
             fault = error
         except UnicodeError as error:
@@ -62,9 +62,9 @@ class FileReader:
         except OSError as error:
             fault = InputError(f"{error.strerror or error}; check the file and its permissions")
         after = f", after {self._unit} {self._number}" if self._number else ""
-        self._reader.on_error(type(fault)(f"{self._place}{after}: {fault}"))
+        yield type(fault)(f"{self._place}{after}: {fault}")
 
-    def _read(self, stream: IO[bytes]) -> Iterable[Document]:
+    def _read(self, stream: IO[bytes]) -> Found:
         source, reader = self._source, self._reader
         kind = kinds.binary_kind(source)
         if kind == "office":
@@ -91,7 +91,7 @@ class FileReader:
         self._unit, rows = json_rows(stream, head, encoding, chosen, by_line=kind == "jsonl")
         return with_nested(rows, chosen)
 
-    def _prose(self, data: bytes, kind: str, encoding: str) -> Iterable[Document]:
+    def _prose(self, data: bytes, kind: str, encoding: str) -> Found:
         if kind == "html":
             return [self._named(read_page(data, encoding=encoding, timezone=self._reader.timezone))]
         text = decode(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
@@ -103,7 +103,7 @@ class FileReader:
             return self._table(weibo.text_export_rows(text))
         return [self._named(Document(text=text.rstrip().removesuffix("\x1a").rstrip()))]
 
-    def _office(self, data: bytes) -> Iterator[Document]:
+    def _office(self, data: bytes) -> Found:
         from yaodian.formats import office
 
         if office.is_word(data):
@@ -122,7 +122,7 @@ class FileReader:
 
     def _table(
         self, rows: Rows, kind: str | None = None, encoding: str = "", id_prefix: str = ""
-    ) -> Iterator[Document]:
+    ) -> Found:
         """`kind` and `encoding` say how to go through the rows again, if that can be done."""
         converter = self._converter(self._reader.columns)
         columns, rows = self._first_columns(rows, converter)
@@ -137,7 +137,7 @@ class FileReader:
                     raise row
                 document = converter.convert(row, f"{prefix}{self._number}")
             except InputError as error:
-                self._skip(self._located(error))
+                yield self._located(error)
             except OptionError as error:
                 raise OptionError(str(self._located(error))) from None
             else:
@@ -200,12 +200,6 @@ class FileReader:
         row = f", {self._unit} {self._number}" if self._number else ""
         return type(error)(f"{self._place}{row}: {error}")
 
-    def _skip(self, error: InputError) -> None:
-        try:
-            self._reader.on_error(error)
-        except (InputError, OSError) as raised:
-            raise _StopError(raised) from None
-
     def _note_unread(self, field: str, error: YaodianError) -> None:
         if self._reader.on_unread and field not in self._unread_fields:
             self._unread_fields.add(field)
@@ -220,10 +214,3 @@ def _settling_date_order(rows: Rows, column: str, converter: RowConverter) -> Ro
         cells = (row.get(column) for _, row in ahead if isinstance(row, Mapping))
         converter.times = replace(converter.times, day_first=shown_day_first(cells))
     return chain(ahead, rows)
-
-
-class _StopError(Exception):
-    """Carries what `on_error` raised past the handlers of a file's own faults."""
-
-    def __init__(self, error: Exception) -> None:
-        self.error = error

@@ -11,7 +11,7 @@ from typing import IO, Any
 import orjson
 
 from yaodian.errors import InputError, LimitError
-from yaodian.formats.columns import understand
+from yaodian.formats.columns import plain_name, understand
 from yaodian.formats.decoding import decode, undecodable
 from yaodian.formats.records import json_ready
 from yaodian.formats.sources import read_whole
@@ -19,6 +19,8 @@ from yaodian.formats.tables import Rows, numbered_lines
 
 MAX_NESTING = 100
 _SIMPLE = frozenset((str, int, bool, type(None)))
+# In `{"message": "ok", "data": [...]}` these are about the list, not a document's text.
+_ENVELOPE_NAMES = ("message", "description", "desc", "summary")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
 
@@ -67,7 +69,8 @@ def parse_line(line: bytes | str) -> Any:
     """One line's value, or None for a blank line."""
     try:
         value = orjson.loads(line)
-        if _is_exact(value):
+        is_flat = type(value) is dict and _SIMPLE.issuperset(map(type, value.values()))
+        if is_flat or _is_exact(value):
             return value
     except orjson.JSONDecodeError:
         pass
@@ -133,23 +136,38 @@ def _items(value: Any, chosen: Mapping[str, str]) -> list[Any]:
     """The records in a JSON value, which may wrap them or hold them by column or by id."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    parts = list(value.values())
-    fields = understand(list(value), chosen).fields
-    if "text" in fields or "title" in fields:
-        by_column = all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts)
-        if by_column:  # As pandas writes a frame.
-            return [{name: value[name][index] for name in value} for index in parts[0]]
-        if isinstance(value[fields.get("text") or fields["title"]], str) and "text" in fields:
-            return [value]
-    if parts and all(_is_record(part, chosen) for part in parts):
+    if isinstance(user := value.get("user"), dict) and isinstance(value.get("weibo"), list):
+        author = {"screen_name": user.get("nickname") or user.get("screen_name")}
+        return [author | post if isinstance(post, dict) else post for post in value["weibo"]]
+    columns = understand(list(value), chosen)
+    if columns.has_text and (rows := _rows_of_columns(value)):
+        return rows
+    text = columns.fields.get("text")
+    if (
+        text
+        and plain_name(text) not in _ENVELOPE_NAMES
+        and not isinstance(value[text], dict | list)
+    ):
+        return [value]
+    if value and all(_is_record(part, chosen) for part in value.values()):
         return [{"id": key, **part} for key, part in value.items()]
-    wrapped = [_items(part, chosen) for part in parts if isinstance(part, dict | list)]
+    wrapped = (_items(part, chosen) for part in value.values() if isinstance(part, dict | list))
     lists = [items for items in wrapped if items and _is_record(items[0], chosen)]
-    user = value.get("user")
-    name = user.get("nickname") or user.get("screen_name") if isinstance(user, dict) else None
-    if name and isinstance(posts := value.get("weibo"), list):
-        return [{"screen_name": name, **post} if isinstance(post, dict) else post for post in posts]
     return max(lists, key=len, default=[value])
+
+
+def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows, if each value is a whole column, as pandas writes a frame."""
+    first = next(iter(table.values()))
+    if not all(type(column) is type(first) in (dict, list) for column in table.values()):
+        return []
+    keys = first.keys() if isinstance(first, dict) else range(len(first))
+    try:
+        rows = [{name: column[key] for name, column in table.items()} for key in keys]
+    except LookupError:
+        return []
+    has_cells = all(len(column) == len(first) for column in table.values())
+    return rows if has_cells and not any(type(first[key]) is dict for key in keys) else []
 
 
 def _is_record(value: Any, chosen: Mapping[str, str]) -> bool:

@@ -48,7 +48,7 @@ def text_kind(source: Source, encoding: str, chosen: Mapping[str, str]) -> str:
     if source.in_folder and not re.fullmatch(r"|txt|text|\d+", source.suffix):
         raise InputError(f".{source.suffix} files in a folder are not read; give it by name to try")
     if _JSON.match(sample):
-        return "jsonl"
+        return "jsonl" if "\n{" in sample else "json"
     if _HTML.match(sample):
         return "html"
     score, separator = best_header(sample, chosen, ",", _LINES_ABOVE_HEADER + 1)

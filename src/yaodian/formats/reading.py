@@ -5,14 +5,14 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import IO, Any
 
 from yaodian.document import Document
 from yaodian.errors import InputError, OptionError, YaodianError
 from yaodian.formats.columns import Columns, check_fields
-from yaodian.formats.files import FileReader
+from yaodian.formats.files import FileReader, Found
 from yaodian.formats.kinds import TEXT_KINDS
 from yaodian.formats.objects import as_documents
 from yaodian.formats.sources import Source, find_sources
@@ -78,21 +78,22 @@ class Reader:
     def documents(self, found: Iterable[Source | Iterable[Any]]) -> Iterator[Document]:
         timeless = 0
         start, end = self.start, self.end
-        for source in found:
-            if isinstance(source, Source):
-                documents = FileReader(source, self).documents()
-            else:
-                documents = as_documents(source, self.columns, self.times, self.wants_times)
-            if not (start or end):
-                yield from documents
-                continue
-            for document in documents:
-                if (time := document.time) is None:
-                    timeless += 1
-                elif (start or time) <= time <= (end or time):
-                    yield document
+        for item in chain.from_iterable(map(self._contents, found)):
+            if isinstance(item, InputError):
+                self.on_error(item)
+            elif not (start or end):
+                yield item
+            elif (time := item.time) is None:
+                timeless += 1
+            elif (start or time) <= time <= (end or time):
+                yield item
         if timeless:
             log.warning("--since and --until leave out %d documents that have no time", timeless)
+
+    def _contents(self, source: Source | Iterable[Any]) -> Found:
+        if isinstance(source, Source):
+            return FileReader(source, self).documents()
+        return as_documents(source, self.columns, self.times, self.wants_times)
 
 
 def _is_list_of_paths(source: Readable) -> bool:

@@ -51,7 +51,7 @@ class RowConverter:
     def convert(self, row: Mapping[str, Any], default_id: str) -> Document:
         names = tuple(row)
         plan = self._plans.get(names) or self._plan(names)
-        extra = {kept_as: row[column] for column, kept_as in plan.carried}
+        extra = {kept_as: row[column] for column, kept_as in plan.carried} if plan.carried else {}
         values: dict[str, Any] = {"extra": extra, "row": row}
         for name, column, convert in plan.conversions:
             value = row[column]
@@ -69,7 +69,7 @@ class RowConverter:
             values["time"] = self._time(row, plan.times, extra)
         if plan.columns.export:
             tidy_post(values, row)
-        return Document(**values)
+        return Document.unchecked(values)
 
     def _plan(self, names: tuple[str, ...]) -> _Plan:
         columns = understand(names, self.chosen)

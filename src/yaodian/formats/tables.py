@@ -51,14 +51,17 @@ def named_rows(grid: Grid, chosen: Mapping[str, str], separator: str | None = No
         return
     header, start = _find_header(top, chosen)
     names = _column_names(header)
+    again = (header[0], f"\ufeff{header[0]}", f'\ufeff"{header[0]}"')
     for number, cells in chain(top[start:], rows):
         if isinstance(cells, InputError):
             yield number, cells
-        elif _is_header_again(cells, header, chosen):
+        elif cells[0] in again and _is_header(cells, header, chosen):
             header, names = cells, _column_names(cells)
-        elif _is_total(cells):
-            log.info("the row of totals at %d is passed over", number)
-        elif len(cells) <= len(names):
+        elif cells[0] in _TOTALS and _are_sums(cells[1:]):
+            log.info("row %d holds totals, and is passed over", number)
+        elif len(cells) == len(names):
+            yield number, dict(zip(names, cells))  # noqa: B905 - the lengths were just compared
+        elif len(cells) < len(names):
             yield number, dict(zip_longest(names, cells, fillvalue=""))
         else:
             yield number, _wide_row(cells, header, names, separator)
@@ -89,23 +92,16 @@ def _is_filled(cells: Sequence[Any]) -> bool:
     return False
 
 
-def _is_total(cells: Sequence[Any]) -> bool:
-    if cells[0] not in _TOTALS:
-        return False
-    sums = [str(cell) for cell in cells[1:] if cell != ""]
+def _are_sums(cells: Sequence[Any]) -> bool:
+    sums = [str(cell) for cell in cells if cell != ""]
     return bool(sums) and all(re.fullmatch(r"[\d,. ]+", cell) for cell in sums)
 
 
-def _is_header_again(
-    cells: Sequence[Any], header: Sequence[Any], chosen: Mapping[str, str]
-) -> bool:
+def _is_header(cells: Sequence[Any], header: Sequence[Any], chosen: Mapping[str, str]) -> bool:
     """Crawlers append their header on each run, with more columns after an upgrade."""
-    cell = cells[0]
-    if cell != header[0] and not (type(cell) is str and cell[:1] == "\ufeff"):
-        return False
-    if len(header) > 1 and list(cells) == list(header):
+    if len(header) > 1 and list(cells[1:]) == list(header[1:]):
         return True
-    return len(set(cells) & set(header)) > 1 and header_score(cells, chosen) > 1
+    return bool(set(cells[1:]) & set(header)) and header_score(cells, chosen) > 1
 
 
 def _find_header(

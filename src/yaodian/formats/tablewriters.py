@@ -12,14 +12,12 @@ from typing import IO, Any
 from yaodian.document import Document
 from yaodian.errors import LimitError
 from yaodian.formats.cells import flat_cell
-from yaodian.formats.delimited import FORMULA
+from yaodian.formats.delimited import FORMULA, guarded
 from yaodian.formats.office import CONTINUED, MAX_CELL_UNITS
 from yaodian.formats.spool import Spool
 from yaodian.formats.tables import MAX_COLUMNS
 
 MAX_SHEET_ROWS = 1_048_575
-# Excel shows these as 4.91E+15, or without their zeros, and saves what it shows.
-_FRAGILE_NUMBER = re.compile(r"\d{12,}|0\d+")
 _PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _GROUP_CHARS = 8_000_000
@@ -56,13 +54,7 @@ def _write_csv(file: IO[bytes], spool: Spool, separator: str) -> None:
 
 
 def _csv_cell(value: Any) -> Any:
-    if type(value) is int:
-        value = str(value)
-    if type(value) is not str:
-        return value
-    if FORMULA.match(value):
-        return f"'{value}"
-    return f"{value}\t" if _FRAGILE_NUMBER.fullmatch(value) else value
+    return guarded(str(value)) if type(value) in (str, int) else value
 
 
 def _write_xlsx(file: IO[bytes], spool: Spool) -> None:

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from numbers import Real
 from typing import Any
 
 from yaodian.document import BEIJING
@@ -84,23 +83,21 @@ class TimeParser:
         return time if time.tzinfo else datetime.combine(time, time.time(), self.zone)
 
     def _parse(self, value: Any) -> datetime:
-        if isinstance(value, date):
-            value = value.isoformat()
-        elif isinstance(value, Real):
-            value = str(value)
-        elif not isinstance(value, str):
-            raise ValueError
+        if type(value) is not str:
+            value = value.isoformat() if isinstance(value, date) else str(value)
         if value[4:5] == "-" and value[7:8] == "-":
             try:
                 return datetime.fromisoformat(value)
             except ValueError:
                 pass
-        text = " ".join(unicodedata.normalize("NFKC", value).lower().split()).lstrip("'")
+        text = " ".join(
+            unicodedata.normalize("NFKC", value[:_LONGEST_SPELLING]).lower().split()
+        ).lstrip("'")
         if re.fullmatch(r"\d+(\.\d+)?", text):
             return self._from_number(float(text))
         if re.fullmatch(r"\d{8}t\d{4}.*", text):
             return datetime.fromisoformat(text.upper())
-        return self._from_words(re.sub(_NOISE, "", text[:_LONGEST_SPELLING]).strip(), value)
+        return self._from_words(re.sub(_NOISE, "", text).strip(), value)
 
     def _from_number(self, number: float) -> datetime:
         if 10_000 <= number < 80_000:

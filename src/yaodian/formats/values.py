@@ -33,11 +33,11 @@ _QUOTED = re.compile(r"""(['"])(.*?)\1(?=\s*[,\]])""")
 
 
 def as_text(value: Any) -> str:
-    if isinstance(value, str):
+    if type(value) is str:
         return value
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    if isinstance(value, Number | date | time | timedelta):
+    if isinstance(value, str | Number | date | time | timedelta):
         return str(value)
     if isinstance(value, list | tuple):
         return "\n".join(as_text(part) for part in value if part is not None)
@@ -50,6 +50,8 @@ def as_text(value: Any) -> str:
 
 def as_name(value: Any) -> str | None:
     """An id, a label, an author: a short value, to which spaces at the ends add nothing."""
+    if type(value) is str:
+        return value.strip() or None
     if isinstance(value, list | tuple) and len(value) > 1:
         return "; ".join(as_lines(value))
     return as_text(value).strip() or None

@@ -37,7 +37,7 @@ def tidy_post(values: dict[str, Any], row: Mapping[str, Any]) -> None:
         values["extra"]["original_author"] = packed[1].strip()
     elif isinstance(retweet := row.get("retweet"), Mapping):
         original = retweet.get("text")
-        values.setdefault("repost_of", retweet.get("id"))
+        values.setdefault("repost_of", str(retweet.get("id") or "") or None)
     text = _bare(comment)
     if isinstance(original, str) and (original := _bare(original)):
         text = original if not text or text in _NO_COMMENT else f"{text}\n{original}"

@@ -1,0 +1,157 @@
+import io
+import zipfile
+from html import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from yaodian import InputError
+from yaodian.formats import decode, read_entries, read_page
+
+PARAGRAPHS = st.lists(st.text("花展ab1", min_size=1, max_size=12), min_size=1, max_size=6)
+BODY = [
+    "市植物园花展今天开幕，展出郁金香两万株，为期一个月。园方今年新增了夜间游园时段。",
+    "花展期间门票价格不变，老人和儿童免费入园。周末客流较大，园方建议市民乘坐地铁前往。",
+]
+
+
+def page(head, top, bottom=""):
+    body = "".join(f"<p>{line}</p>" for line in BODY)
+    return f"<html><head>{head}</head><body>{top}<div class='content'>{body}</div>{bottom}</body></html>"
+
+
+def word(paragraphs):
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(
+            "word/document.xml", f"<w:document {space}><w:body>{paragraphs}</w:body></w:document>"
+        )
+        style = '<w:style w:styleId="a3"><w:name w:val="Title"/></w:style>'
+        archive.writestr("word/styles.xml", f"<w:styles {space}>{style}</w:styles>")
+    return file.getvalue()
+
+
+@given(
+    PARAGRAPHS,
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_text_is_read_back(load, lines, ending, encoding):
+    data = (ending.join(lines) + ending).encode(encoding)
+    assert [d.text for d in load("a.txt", data)] == ["\n".join(lines)]
+    assert [d.text for d in load("a.txt", data, format="lines")] == lines
+
+
+@pytest.mark.parametrize("text", ["[泪]没抢到票", "Post, then wait.\nText, then call.", "<3 花展"])
+def test_text_is_not_taken_for_another_format(load, text):
+    assert [d.text for d in load("stdin", text)] == [text]
+
+
+def test_word_lists(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_bytes("云岫智算 10 n\r\n\r\n  夜间公交专线 \r\n".encode("gbk"))
+    assert read_entries(path) == ["云岫智算 10 n", "夜间公交专线"]
+
+
+def test_damaged_utf8_is_not_misread():
+    with pytest.raises(InputError, match="--encoding"):
+        decode(BODY[0].encode() + b"\xff" + BODY[1].encode())
+
+
+def test_markdown(load):
+    source = "---\ndate: 2024-03-01\ntags:\n  - 花展\n---\n# 花展开幕\n\n**郁金香**见[官网](http://a.b)![图](c.png)\n\n- 免费\n"
+    (document,) = load("a.md", source)
+    assert (document.id, document.title, document.text) == (
+        "a.md",
+        "花展开幕",
+        "郁金香见官网\n免费",
+    )
+    assert (document.keywords, document.time.day) == (("花展",), 1)
+
+
+@given(PARAGRAPHS, st.sampled_from(["{}", "## {}", "> {}", "- *{}*", "[{}](x)"]))
+def test_any_markdown_loses_only_its_markup(load, lines, markup):
+    assert load("a.md", "\n\n".join(map(markup.format, lines)))[0].text == "\n".join(lines)
+
+
+def test_word(load):
+    title = '<w:p><w:pPr><w:pStyle w:val="a3"/></w:pPr><w:r><w:t>花展</w:t></w:r></w:p>'
+    edited = (
+        "<w:p><w:r><w:t>今天</w:t><w:delText>闭幕</w:delText><w:br/><w:t>开幕</w:t></w:r></w:p>"
+    )
+    table = "<w:tbl><w:tr><w:tc><w:p><w:r><w:t>免费</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"
+    (document,) = load("a.docx", word(title + edited + table))
+    assert (document.title, document.text) == ("花展", "今天\n开幕\n免费")
+
+
+@given(PARAGRAPHS)
+def test_any_word_text_is_read_back(load, lines):
+    runs = ("".join(f"<w:r><w:t>{char}</w:t></w:r>" for char in line) for line in lines)
+    assert load("a.docx", word("".join(f"<w:p>{run}</w:p>" for run in runs)))[0].text == "\n".join(
+        lines
+    )
+
+
+def test_a_page_in_gbk_that_claims_utf8():
+    head = '<meta charset="utf-8"><title>花展开幕_本地_江城网</title><meta name="Keywords" content="花展，郁金香">'
+    top = "<div>今天是2025年1月1日</div><h1>江城网</h1><h2>花展开幕</h2><span>2024年03月01日09:30 来源：日报</span>"
+    bottom = (
+        "<div class='recommend'><p>"
+        + "另一篇文章讲的是过江隧道。" * 30
+        + "</p></div><p>免责声明：本文仅供参考。</p>"
+    )
+    found = read_page(page(head, top, bottom).encode("gbk"), "https://www.example.com/a")
+    assert (found.title, found.text, found.keywords) == (
+        "花展开幕",
+        "\n".join(BODY),
+        ("花展", "郁金香"),
+    )
+    assert (found.time.isoformat(), found.site) == ("2024-03-01T09:30:00+08:00", "example.com")
+
+
+@pytest.mark.parametrize(
+    ("title", "top", "wanted"),
+    [
+        ("COVID-19门诊重启-健康-江城网", "", "COVID-19门诊重启"),
+        ("江城网 | 花展今天在植物园开幕", "", "花展今天在植物园开幕"),
+        ("花展开幕_江城市人民政府门户网站", "", "花展开幕"),
+        ("Tulip show opens - The Harbour Gazette", "<h1>Tulip show opens</h1>", "Tulip show opens"),
+        ("Tulips out - The Greater Harbour Gazette", "<h1>Tulips out</h1>", "Tulips out"),
+        ("花展今天开幕_江城网", "<h1>花展今天开幕<i>原创</i></h1>", "花展今天开幕"),
+        ("花展开幕 门票不变_江城网", "<h1>花展开幕<br>门票不变</h1>", "花展开幕 门票不变"),
+        (
+            "动态--园林学会",
+            "<h3>园林学会</h3><h5>第九届花展今天开幕</h5>2024-03-01",
+            "第九届花展今天开幕",
+        ),
+        ("花展开幕_江城网", "<h1><a href='/'>江城网欢迎您</a></h1>", "花展开幕"),
+    ],
+)
+def test_headlines(title, top, wanted):
+    assert read_page(page(f"<title>{title}</title>", top).encode()).title == wanted
+
+
+def test_a_stated_time_keeps_its_zone():
+    head = '<meta property="article:published_time" content="2024-03-01T22:10:00-05:00">'
+    assert (
+        read_page(page(head, "<h1>花展开幕</h1>").encode()).time.isoformat()
+        == "2024-03-01T22:10:00-05:00"
+    )
+
+
+def test_a_body_with_a_misleading_class_is_kept():
+    source = page("", "<h1>花展开幕</h1>").replace("'content'", "'content share'")
+    assert read_page(source.encode()).text == "\n".join(BODY)
+
+
+@settings(max_examples=25)
+@given(
+    st.text("花展开幕隧道通车：“&<", min_size=6, max_size=20),
+    st.sampled_from(["_", "-", " | ", "--"]),
+)
+def test_any_headline_loses_the_sites_name(ending, joint):
+    headline = escape(f"今天{ending}")
+    source = page(f"<title>{headline}{joint}江城网</title>", f"<h1>{headline}</h1>")
+    assert read_page(source.encode()).title == f"今天{ending}"

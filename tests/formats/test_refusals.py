@@ -1,0 +1,109 @@
+import gzip
+import io
+import random
+import zipfile
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yaodian import InputError, LimitError, OptionError
+
+NOISE = random.Random(0).randbytes(5000)
+
+
+def zipped(name, data):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, data)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.txt", NOISE, "binary"),
+        ("a.csv", b"\x89PNG\r\n\x1a\n" + NOISE, "binary"),
+        ("a.pdf", b"%PDF-1.7\n", "PDF"),
+        ("a.zip", zipped("a.txt", "a"), "unpack"),
+        ("a.xlsx", zipped("xl/workbook.xml", "a"), "damaged"),
+        ("a.xlsx", b"PK\x03\x04" + NOISE, "damaged"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + NOISE, "old kind"),
+        ("a.xls", b"<html><table></table></html>", "not a real"),
+        ("a.parquet", b"PAR1" + NOISE, "damaged"),
+        ("a.jsonl.gz", gzip.compress(NOISE.hex().encode())[:-20], "cut short"),
+        ("a.html", b"<html><body><script>draw()</script></body></html>", "no article"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_named(load, name, data, cause):
+    with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
+        load(name, data)
+
+
+def test_archives_that_expand_without_bound(load):
+    blank_lines = gzip.compress(b"\n" * 2**24) * 400
+    for name in "a.jsonl.gz", "a.csv.gz", "a.txt.gz":
+        with pytest.raises(LimitError):
+            load(name, blank_lines)
+    with pytest.raises(LimitError, match="expands"):
+        load("a.docx", zipped("word/document.xml", b" " * 70 * 2**20))
+
+
+def test_a_stray_cell_far_away(load, workbook):
+    data = workbook({"a": [["text"]]}, lambda book: book.worksheets()[0].write("XFD1000000", 1))
+    with pytest.raises(LimitError, match="XFD1000000"):
+        load("a.xlsx", data)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_nesting(load, name):
+    def nested(depth):
+        return '{"text":"a","deep":' + "[" * depth + "]" * depth + "}"
+
+    assert load(name, nested(99))[0].text == "a"
+    for depth in 100, 100_000:
+        with pytest.raises(LimitError, match="100 levels"):
+            load(name, nested(depth))
+
+
+@pytest.mark.parametrize(
+    "option", [{"encoding": "klingon"}, {"encoding": "zip"}, {"format": "pdf"}]
+)
+def test_wrong_options(load, option):
+    with pytest.raises(OptionError):
+        load("a.txt", "a", **option)
+
+
+@pytest.fixture(scope="module")
+def samples(workbook):
+    parquet = io.BytesIO()
+    pq.write_table(pa.table({"text": ["花展", "灯会"]}), parquet)
+    table = '微博id,微博正文,发布时间\n1,"花展,开幕",2024-03-01\n2,灯会,2024-03-02\n'.encode()
+    return {
+        "a.csv": table,
+        "a.csv.gz": gzip.compress(table, mtime=0),
+        "a.jsonl": b'{"id":1,"text":"a","tags":["b"]}\n{"id":2,"text":"c"}\n',
+        "a.json": b'{"user":{"nickname":"a"},"weibo":[{"id":1,"text":"a"}]}',
+        "a.md": b"---\ntitle: a\n---\n# b\n[c](d)",
+        "a.html": b"<html><title>a_b</title><body><h1>abc</h1>2024-03-01<p>d</p></body></html>",
+        "a.docx": zipped("word/document.xml", "<d><p><t>a</t></p></d>"),
+        "a.xlsx": workbook({"a": [["text"], ["花展"]]}),
+        "a.parquet": parquet.getvalue(),
+    }
+
+
+@pytest.mark.parametrize(
+    "kind", ["csv", "csv.gz", "jsonl", "json", "md", "html", "docx", "xlsx", "parquet"]
+)
+@given(st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
+def test_any_damage_gives_documents_or_a_named_error(
+    load_leniently, samples, kind, place, cut, patch
+):
+    data = samples[f"a.{kind}"]
+    at = int(place * len(data))
+    documents, errors = load_leniently(f"a.{kind}", data[:at] + patch + data[at + cut :])
+    assert all(isinstance(document.text, str) and document.id for document in documents)
+    assert all(error.startswith(f"a.{kind}") for error in errors)

@@ -1,0 +1,130 @@
+import csv
+from datetime import datetime
+
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+
+from yaodian import Document, OptionError, read
+from yaodian.formats import readable_cells, write_records, write_results
+
+KINDS = ["jsonl", "jsonl.gz", "json", "csv", "csv.gz", "tsv", "xlsx", "parquet"]
+KEYWORDS = [{"text": word, "score": 0.5, "spans": [["text", 0, 2]]} for word in ("花展", "门票")]
+TEXT = st.text("花a1😀 ,;=+-@'\"\n\r\t\x1b<r>/_x", max_size=12)
+DOCUMENTS = st.builds(
+    Document,
+    id=st.integers(0, 10**22).map(str) | st.just("007"),
+    title=TEXT,
+    text=TEXT | st.sampled_from(["<r>a</r>", "_x000D_", "12345678901234", "{=1}"]),
+    keywords=st.sampled_from(
+        [(), ("花展",), ("heat pump", "C++"), ("Smith, John", "OPPO 手机"), ("华为 Mate",)]
+    ),
+    time=st.none() | st.datetimes(datetime(1990, 1, 1), datetime(2050, 1, 1)),
+    likes=st.none() | st.integers(0, 10**12),
+)
+
+
+def csv_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def sheet_rows(path):
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@settings(max_examples=40)
+@given(st.lists(DOCUMENTS, max_size=4))
+def test_what_is_written_is_read_back(tmp_path_factory, kind, documents):
+    path = tmp_path_factory.getbasetemp() / f"again.{kind}"
+    write_records(path, documents)
+    assert list(read(path)) == documents
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_long_texts_and_lone_surrogates_lose_no_row(tmp_path, kind):
+    long = "花😀" * 30_000
+    write_records(
+        tmp_path / f"a.{kind}", [{"text": long, "n": 10**30}, {"text": "a\ud83d", "n": 1}]
+    )
+    first, second = read(tmp_path / f"a.{kind}")
+    assert (first.text == long, str(first.extra["n"]), second.text[0]) == (True, str(10**30), "a")
+
+
+def test_csv_for_excel(tmp_path):
+    write_records(tmp_path / "a.csv", [{"id": "4910000000000123", "text": "=1+1", "score": -0.5}])
+    assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert csv_rows(tmp_path / "a.csv")[1] == ["4910000000000123\t", "'=1+1", "-0.5"]
+
+
+def test_a_sheet_keeps_the_users_columns_beside_the_results(tmp_path, load, workbook):
+    day = datetime(2024, 3, 1, 9)
+    rows = [["编号", "正文", "日期", "keywords"], ["4910000000000123", "=花展门票", day, "旧词"]]
+    (document,) = load("in.xlsx", workbook({"a": rows}))
+    write_results(tmp_path / "a.xlsx", [(document, {"id": document.id, "keywords": KEYWORDS})])
+    assert sheet_rows(tmp_path / "a.xlsx") == [
+        [*rows[0], "yaodian_keywords"],
+        [*rows[1], "花展; 门票"],
+    ]
+
+
+def test_columns_that_come_late_are_kept(tmp_path, load):
+    documents = load("a.jsonl", '{"text":"a"}\n{"text":"b","desk":"city"}')
+    write_results(tmp_path / "a.csv", [(d, {"id": d.id, "tech": None}) for d in documents])
+    assert csv_rows(tmp_path / "a.csv") == [
+        ["text", "desk", "id", "tech"],
+        ["a", "", "a.jsonl:1", ""],
+        ["b", "city", "a.jsonl:2", ""],
+    ]
+
+
+@pytest.mark.parametrize("column", ["label", "类别"])
+def test_an_edited_result_is_the_label_to_train_on(tmp_path, load, column):
+    (document,) = load("in.csv", f"正文,{column}\n花展,旧\n")
+    path = tmp_path / "topics.csv"
+    write_results(path, [(document, {"id": document.id, "label": "话题一"})])
+    edited = path.read_text("utf-8-sig").replace("话题一", "园艺").encode("gbk")
+    assert [(d.text, d.label) for d in load("topics.csv", edited)] == [("花展", "园艺")]
+
+
+def test_parquet_keeps_results_whole(tmp_path):
+    write_records(
+        tmp_path / "a.parquet", [{"keywords": [], "n": 1}, {"keywords": KEYWORDS, "n": "x"}]
+    )
+    first, second = pq.read_table(tmp_path / "a.parquet").to_pylist()
+    assert first == {"keywords": [], "n": "1"}
+    assert second["keywords"][0]["spans"] == [{"field": "text", "start": 0, "end": 2}]
+
+
+def test_cells_hold_no_json():
+    record = {
+        "alternatives": [{"label": "体育", "score": 0.12345}],
+        "lead": {"id": "p1"},
+        "ids": ["a", "b"],
+    }
+    assert readable_cells(record) == {
+        "alternatives": "体育 (0.123)",
+        "lead": "id: p1",
+        "ids": "a; b",
+    }
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_failed_run_leaves_the_earlier_output(tmp_path, kind):
+    def failing():
+        yield {"id": "1"}
+        raise KeyboardInterrupt
+
+    path = tmp_path / f"a.{kind}"
+    path.write_bytes(b"earlier")
+    with pytest.raises(KeyboardInterrupt):
+        write_records(path, failing())
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+
+
+def test_an_unknown_extension(tmp_path):
+    with pytest.raises(OptionError, match=r"\.xlsx"):
+        write_records(tmp_path / "a.xls", [])
