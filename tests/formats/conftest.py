@@ -37,7 +37,7 @@ def workbook():
     def make(sheets, finish=None):
         file = io.BytesIO()
         options = {"default_date_format": "yyyy-mm-dd hh:mm", "strings_to_formulas": False}
-        with xlsxwriter.Workbook(file, options | {"strings_to_urls": False}) as book:
+        with xlsxwriter.Workbook(file, options | {"in_memory": True}) as book:
             for title, rows in sheets.items():
                 sheet = book.add_worksheet(title)
                 for number, row in enumerate(rows):

@@ -6,7 +6,6 @@ from datetime import datetime
 
 import pytest
 
-from benchmarks.files_pages import score, with_yaodian
 from yaodian import read
 from yaodian.document import BEIJING
 
@@ -49,6 +48,9 @@ def test_every_distinct_post_with_its_time_and_counts(shared, name):
     assert all(post.text for post in posts)
 
 
-def test_saved_pages(shared):
+def test_saved_pages(shared, monkeypatch, pytestconfig):
+    monkeypatch.syspath_prepend(pytestconfig.rootpath)
+    from benchmarks.files_pages import score, with_yaodian
+
     bodies, titles, dates, _ = score(shared / "data/pages", with_yaodian)
     assert min(bodies, titles, dates) >= 27

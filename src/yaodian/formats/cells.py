@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from yaodian.formats.values import as_keywords
+
 _NAMING_KEYS = ("canonical", "text", "label", "term", "word", "phrase", "name", "title")
 
 
@@ -27,9 +29,9 @@ def flat_cell(name: str, value: Any) -> Any:
     if isinstance(value, Mapping):
         return "; ".join(f"{key}: {_part(item)}" for key, item in value.items())
     if name == "keywords":  # Bare, so that the cell can be read again as keywords.
-        value = [_name_of(item) or item for item in value]
-    is_prose = name in ("link_titles", "summary")
-    return ("\n" if is_prose else "; ").join(map(_part, value))
+        cell = "; ".join(_part(_name_of(item) or item) for item in value)
+        return f"{cell};" if len(value) == 1 and as_keywords(cell) != (cell,) else cell
+    return ("\n" if name in ("link_titles", "summary") else "; ").join(map(_part, value))
 
 
 def _name_of(item: Any) -> Any:

@@ -81,7 +81,7 @@ class _Grid:
                 if is_suspect and 0 < len(cells) < width:
                     yield self._number, InputError("this is a piece of the broken row above it")
                 else:
-                    if len(cells) > width:
+                    if cells and not is_suspect:
                         width = len(cells)
                     if len(self._held) > 1 or "'" in self._held[0] or "\t" in self._held[0]:
                         cells = list(map(_unguarded, cells))

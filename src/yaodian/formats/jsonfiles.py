@@ -39,6 +39,8 @@ def json_rows(
 
 def _line_rows(stream: IO[Any]) -> Rows:
     for number, line in numbered_lines(stream):
+        if line.isspace():
+            continue
         try:
             value = parse_line(line)
         except InputError as error:

@@ -5,6 +5,7 @@ import logging
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
@@ -19,26 +20,34 @@ MAX_SHEET_CELLS = 50_000_000
 # A text too long for one cell goes on in the columns `text+2`, `text+3`...
 CONTINUED = "{name}+{part}"
 MAX_CELL_UNITS = 32_767
-_WORD = "word/document.xml"
+_WORD, _STYLES = "word/document.xml", "word/styles.xml"
 
 
 def is_word(data: bytes) -> bool:
     """Whether this is a Word document and not a workbook. Other archives are refused."""
     if not data.startswith(b"PK"):
         return False
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_expansion(len(data), sum(member.file_size for member in archive.infolist()))
-            names = archive.namelist()
-            for name in names:
-                if re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
-                    with archive.open(name) as sheet:
-                        _check_extent(sheet.read(4096))
-    except (zipfile.BadZipFile, RuntimeError):
-        raise _damaged() from None
-    if not any(name.startswith(("xl/", _WORD, "content.xml")) for name in names):
+    with _opened(data) as archive:
+        check_expansion(len(data), sum(member.file_size for member in archive.infolist()))
+        names = archive.namelist()
+        for name in names:
+            if re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
+                with archive.open(name) as sheet:
+                    _check_extent(sheet.read(4096))
+    if not any(name.startswith("xl/") or name in (_WORD, "content.xml") for name in names):
         raise InputError("this is a zip archive; unpack it and give the folder")
     return _WORD in names
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            yield archive
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, RuntimeError, SyntaxError, ValueError):
+        raise _damaged() from None
 
 
 def _check_extent(xml: bytes) -> None:
@@ -70,7 +79,7 @@ def sheet_tables(
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for title in visible if wanted is None else [_sheet_named(wanted, book.sheet_names)]:
-            rows = named_rows(_grid(book.get_sheet_by_name(title)), chosen)
+            rows = named_rows(_grid(*_load(book, title)), chosen)
             try:
                 if first := list(islice(rows, 1)):
                     tables.append((title, _rejoined(chain(first, rows))))
@@ -96,10 +105,21 @@ def _sheet_named(wanted: str | int, titles: list[str]) -> str:
     raise InputError(f"there is no sheet {wanted!r}; the sheets are {', '.join(map(repr, titles))}")
 
 
-def _grid(sheet: Any) -> Grid:
+def _load(book: Any, title: str) -> tuple[Any, list[Any]]:
+    """The sheet and its merged ranges."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except MergedCellsNotSupported:  # ods and xlsb
+        return book.get_sheet_by_name(title, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges or []
+
+
+def _grid(sheet: Any, merged: list[Any]) -> Grid:
     rows = sheet.to_python(skip_empty_area=False)
     # A label or a date merged down a column belongs to each of its rows.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 if any(row):
@@ -132,16 +152,12 @@ def read_word(data: bytes) -> Document:
     from lxml import etree
 
     parser = etree.XMLParser(resolve_entities=False)
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if archive.getinfo(_WORD).file_size > MAX_WHOLE_BYTES:
-                raise LimitError(f"the text is over {MAX_WHOLE_BYTES // 2**20} MB; split it")
-            body = etree.fromstring(archive.read(_WORD), parser)
-            has_styles = "word/styles.xml" in archive.namelist()
-            styles = archive.read("word/styles.xml") if has_styles else b"<styles/>"
-            title_styles = _title_styles(etree.fromstring(styles, parser))
-    except (zipfile.BadZipFile, etree.XMLSyntaxError):
-        raise _damaged() from None
+    with _opened(data) as archive:
+        if archive.getinfo(_WORD).file_size > MAX_WHOLE_BYTES:
+            raise LimitError(f"the text is over {MAX_WHOLE_BYTES // 2**20} MB; split it")
+        body = etree.fromstring(archive.read(_WORD), parser)
+        styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b"<styles/>"
+        title_styles = _title_styles(etree.fromstring(styles, parser))
     # Word stores a text box twice, and keeps the old place of text that has been moved.
     etree.strip_elements(body, "{*}Fallback", "{*}moveFrom", "{*}tabs", "{*}rt")
     paragraphs = [(p, text) for p in body.iter("{*}p") if (text := "".join(_runs(p)).strip())]

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -18,7 +18,7 @@ from yaodian.formats.decoding import SAMPLE_BYTES
 MAX_WHOLE_BYTES = 256 * 2**20
 MAX_LINE_BYTES = 64 * 2**20
 # Text packs about 3 to 1, and a sheet's XML 20 to 1. Small files may expand as they like.
-MAX_EXPANSION = 200
+MAX_EXPANSION = 500
 FREE_EXPANSION_BYTES = 64 * 2**20
 _BUFFER_BYTES = 2**18
 _LITTER = re.compile(r"\.|~\$|(?i:thumbs\.db|desktop\.ini|__MACOSX)$")
@@ -74,6 +74,7 @@ class Source:
             stream = self._with_head(read_counted)
             self.is_gzipped = self.head.startswith(b"\x1f\x8b")
             if self.is_gzipped:
+                _check_start(self.head)
                 unzipped = stack.enter_context(gzip.open(stream))
 
                 def read_unzipped(size: int) -> bytes:
@@ -114,6 +115,13 @@ def check_expansion(packed: int, unpacked: int) -> None:
             f"the archive expands more than {MAX_EXPANSION} times; "
             "if you trust it, unpack it and give its contents as CSV or text"
         )
+
+
+def _check_start(head: bytes) -> None:
+    """Refuse at once what the check while reading would refuse only after millions of rows."""
+    with gzip.open(io.BytesIO(head)) as start, suppress(EOFError):
+        while start.read(_BUFFER_BYTES):
+            check_expansion(len(head), start.tell())
 
 
 def read_whole(stream: IO[bytes], limit: int = MAX_WHOLE_BYTES) -> bytes:

@@ -134,7 +134,8 @@ class TimeParser:
             return date(datetime.strptime(year, "%Y" if len(year) > 2 else "%y").year, month, day)
         date(2000, month, day)  # A day that no year has is no reason to ask for --now.
         today = self._now(spelled).date()
-        return date(today.year - ((month, day) > (today.month, today.day)), month, day)
+        latest = today.year - ((month, day) > (today.month, today.day))
+        return date(latest - latest % 4 if (month, day) == (2, 29) else latest, month, day)
 
     def _month_and_day(self, first: int, second: int, spelled: str) -> tuple[int, int]:
         day_first = self.day_first

@@ -67,6 +67,8 @@ def as_keywords(value: Any) -> tuple[str, ...]:
         value = value.strip()
         if value[:1] + value[-1:] == "[]":  # A list as pandas writes it.
             value = [text for _, text in _QUOTED.findall(value)] or value[1:-1].split(",")
+        elif "; " in value or value.endswith(";"):  # As we write it: commas are inside keywords.
+            value = value.split(";")
         elif _LIST_SEPARATORS.search(value):
             value = _LIST_SEPARATORS.split(value)
         else:  # Spaces part Chinese keywords, but join the words of an English one.

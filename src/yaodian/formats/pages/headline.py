@@ -70,13 +70,17 @@ def _without_site(title: str, site: str) -> str:
 
 def _most_alike(headings: list[_Heading], stated: list[str], cores: list[str]) -> _Heading | None:
     wholes, kernels = list(map(letters, stated)), [_pairs(letters(core)) for core in cores]
+    openings = [letters(_JOINT.split(title)[0]) for title in stated]
 
     def merit(heading: _Heading) -> float:
         own = letters(heading.text)
         pairs = _pairs(own)
         dice = max((2 * len(pairs & k) / (len(pairs) + len(k) or 1) for k in kernels), default=0)
+        is_top = heading.element.tag == "h1"
+        if is_top and own in openings and _is_no_teaser(heading):  # Shorter than the site's name.
+            dice = max(dice, 0.5)
         is_stated = dice > 0.4 and any(own in whole for whole in wholes)
-        return dice + 0.2 * is_stated + 0.3 * bool(heading.element.tag == "h1")
+        return dice + 0.2 * is_stated + 0.3 * bool(is_top)
 
     best = max(headings, key=merit, default=None)
     return best if best and merit(best) > 0.75 else None
