@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,25 +48,38 @@ def peak_megabytes(*arguments) -> int:
     return round(usage.ru_maxrss * 1024 / 1e6)
 
 
+def write_large(path: Path) -> None:
+    """A gigabyte of articles. Parquet gets its worst case: one row group, not compressed."""
+    write_records(path, load(SETS[0]))
+    if path.suffix == ".parquet":
+        import pyarrow
+        from pyarrow import parquet
+
+        table = parquet.read_table(path)
+        table = pyarrow.concat_tables([table] * (GIGABYTE // table.nbytes + 1))
+        parquet.write_table(table, path, len(table), compression="none", use_dictionary=False)
+        return
+    rows = path.read_bytes().partition(b"\n")[2]
+    with path.open("ab") as file:
+        file.writelines([rows] * (GIGABYTE // len(rows) + 1))
+
+
 def peaks(folder: Path):
-    """Each file is converted from the one before, so that reading and writing are both measured."""
-    source = folder / "sample.jsonl"
-    write_records(source, load(SETS[0]))
-    sample = source.read_bytes()
-    with source.open("ab") as file:
-        file.writelines([sample] * (GIGABYTE // len(sample)))
-    for kind in ("csv", "parquet", "jsonl"):
-        output = folder / f"large.{kind}"
-        peak = peak_megabytes("convert", source, "-o", output)
-        yield source.suffix[1:], round(source.stat().st_size / 1e6), kind, peak
+    for kind in FORMATS:
+        source, output = folder / f"in.{kind}", folder / f"out.{kind}"
+        # In a process of its own, because a child's peak starts from its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_large, source).result()
+        size = round(source.stat().st_size / 1e6)
+        yield kind, size, peak_megabytes("convert", source, "-o", output)
         source.unlink()
-        source = output
+        output.unlink()
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if "--memory" in sys.argv:
-            print_table(["input", "MB", "output", "peak MB"], peaks(Path(scratch)))
+            print_table(["format", "input, MB", "peak memory, MB"], peaks(Path(scratch)))
         else:
             print_table(
                 ["set", "format", "reading, µs", "keyword run, µs", "share"],

@@ -113,9 +113,10 @@ def _strings(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _count(name: str, value: Any) -> int | None:
-    if value is not None and not (isinstance(value, Real) and float(value).is_integer()):
+    is_whole = isinstance(value, Real) and float(value).is_integer()
+    if value is not None and not is_whole:
         raise _wrong(name, value, "a whole number")
-    return None if value is None else round(value)
+    return None if value is None else int(value)
 
 
 def _time(name: str, value: Any) -> datetime | None:

@@ -28,10 +28,13 @@ EXPORTS = {
     "weiboSpider.json": json.dumps(
         {"user": {"nickname": "甲"}, "weibo": [{"id": "Ab1", **SPIDER}]}
     ),
-    "weiboSpider.txt": "用户信息：\n用户昵称：甲\n用户id: 1\n\n原创微博内容：\n花展开幕\n微博位置：无\n"
+    "weiboSpider.txt": "用户信息：\n用户昵称：甲\n用户id: 1\n\n原创微博内容：\n"
+    "花展开幕\n微博位置：无\n"
     "发布时间：2024-03-01 09:00\n点赞数：12000\n转发数：1\n评论数：2\n发布工具：网页\n\n",
-    "weibo-crawler.csv": "id,bid,正文,日期,点赞数,评论数,转发数,完整日期,是否原创,源微博id,源微博正文\n"
-    '51\t,P2,"花展开幕\n网页链接\n \n江城日报的微博视频",2024-03-01,12000,2,1,2024-03-01 09:00:00,True\n',
+    "weibo-crawler.csv": "id,bid,正文,日期,点赞数,评论数,转发数,"
+    "完整日期,@用户,源微博id,源微博正文\n"
+    '51\t,P2,"花展开幕\n网页链接\n \n江城日报的微博视频",'
+    "2024-03-01,12000,2,1,2024-03-01 09:00:00,乙\n",
     "weibo-crawler.json": json.dumps(
         {
             "id": 51,
@@ -87,7 +90,8 @@ def test_reposts(load):
     packed = (
         '微博id,微博正文\nAb1,"转发理由:注意安全\n原始用户: 甲\n转发内容: 台风今晚登陆  原图 "\n'
     )
-    columns = "id,bid,正文,源微博id,源微博正文\n2,b,注意安全,1\t,台风今晚登陆\n3,c,转发微博,1,台风今晚登陆\n"
+    columns = "id,bid,正文,源微博id,源微博正文\n"
+    columns += "2,b,注意安全,1\t,台风今晚登陆\n3,c,转发微博,1,台风今晚登陆\n"
     nested = {
         "id": 2,
         "bid": "b",
@@ -134,7 +138,8 @@ def test_other_tables_keep_rows_that_share_an_id(load):
 
 @pytest.mark.parametrize("header", ["id,time,text", "微博id,发布时间,微博正文"])
 def test_ids_that_excel_has_damaged(load, caplog, header):
-    rows = "4.91E+15,2024-03-01,花展\n4.91E+15,2024-03-01,隧道\n4910000000000123,2024-03-03,球队\n"
+    rows = "4.91E+15,2024-03-01,花展\n4.91E+15,2024-03-01,隧道\n"
+    rows += "4910000000000123,2024-03-03,球队\n"
     assert [d.id for d in load("a.csv", f"{header}\n{rows}")] == [
         "4.91E+15",
         "4.91E+15",

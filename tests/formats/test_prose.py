@@ -18,7 +18,8 @@ BODY = [
 
 def page(head, top, bottom=""):
     body = "".join(f"<p>{line}</p>" for line in BODY)
-    return f"<html><head>{head}</head><body>{top}<div class='content'>{body}</div>{bottom}</body></html>"
+    body = f"<div class='content'>{body}</div>"
+    return f"<html><head>{head}</head><body>{top}{body}{bottom}</body></html>"
 
 
 def word(paragraphs):
@@ -61,7 +62,8 @@ def test_damaged_utf8_is_not_misread():
 
 
 def test_markdown(load):
-    source = "---\ndate: 2024-03-01\ntags:\n  - 花展\n---\n# 花展开幕\n\n**郁金香**见[官网](http://a.b)![图](c.png)\n\n- 免费\n"
+    source = "---\ndate: 2024-03-01\ntags:\n  - 花展\n---\n# 花展开幕\n\n"
+    source += "**郁金香**见[官网](http://a.b)![图](c.png)\n\n- 免费\n"
     (document,) = load("a.md", source)
     assert (document.id, document.title, document.text) == (
         "a.md",
@@ -95,8 +97,10 @@ def test_any_word_text_is_read_back(load, lines):
 
 
 def test_a_page_in_gbk_that_claims_utf8():
-    head = '<meta charset="utf-8"><title>花展开幕_本地_江城网</title><meta name="Keywords" content="花展，郁金香">'
-    top = "<div>今天是2025年1月1日</div><h1>江城网</h1><h2>花展开幕</h2><span>2024年03月01日09:30 来源：日报</span>"
+    head = '<meta charset="utf-8"><title>花展开幕_本地_江城网</title>'
+    head += '<meta name="Keywords" content="花展，郁金香">'
+    top = "<div>今天是2025年1月1日</div><h1>江城网</h1><h2>花展开幕</h2>"
+    top += "<span>2024年03月01日09:30 来源：日报</span>"
     bottom = (
         "<div class='recommend'><p>"
         + "另一篇文章讲的是过江隧道。" * 30

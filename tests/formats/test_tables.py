@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from yaodian import InputError, OptionError
 from yaodian.formats import to_record
 
-CLEAN = 'id,发布时间,正文\np1,2024-03-01 09:00,灯会今晚开幕\np2,2024-03-02 10:00,"大桥通车,\n过江更快"\n'
+CLEAN = "id,发布时间,正文\np1,2024-03-01 09:00,灯会今晚开幕\n"
+CLEAN += 'p2,2024-03-02 10:00,"大桥通车,\n过江更快"\n'
 WANTED = [
     {"id": "p1", "text": "灯会今晚开幕", "time": "2024-03-01T09:00:00+08:00"},
     {"id": "p2", "text": "大桥通车,\n过江更快", "time": "2024-03-02T10:00:00+08:00"},
@@ -60,8 +61,9 @@ def test_as_people_save_it(load, saved):
 
 
 def test_no_text_column_lists_the_columns(load):
-    with pytest.raises(InputError, match=r"'type', 'story'.*--column text=NAME"):
+    with pytest.raises(InputError, match=r"'type', 'story'.*--column text=NAME") as refusal:
         load("a.csv", "type,story\narticle,花展\npost,灯会\n")
+    assert refusal.value.columns == ("type", "story")
     with pytest.raises(InputError, match=r"no column '稿件'.*'正文'"):
         load("a.csv", CLEAN, columns={"text": "稿件"})
     with pytest.raises(OptionError, match="no field"):

@@ -32,7 +32,7 @@ def csv_rows(path):
 
 
 def sheet_rows(path):
-    return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, False).to_python()
 
 
 @pytest.mark.parametrize("kind", KINDS)

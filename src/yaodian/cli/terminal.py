@@ -20,7 +20,7 @@ log = logging.getLogger("yaodian")
 _PAGE_ROWS = 200
 _SHORTENED = {"document": 40, "text": 80, "post_ids": 40}
 _LONGEST_CELL = 2000
-_NARROWEST_COLUMN = 14
+_NARROWEST_COLUMN, _NARROWEST_TEXT = 16, 36
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -46,7 +46,7 @@ def _fitting(widths: dict[str, int], room: int) -> list[str]:
     """As many of the first columns as can still be read."""
     shown: list[str] = []
     for name, width in widths.items():
-        room -= min(width, _NARROWEST_COLUMN) + 3
+        room -= min(width, _NARROWEST_TEXT if name == "text" else _NARROWEST_COLUMN) + 3
         if room < -3 and shown:
             break
         shown.append(name)

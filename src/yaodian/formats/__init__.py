@@ -1,9 +1,9 @@
 """Files to `Document`s, and results to files."""
 
 from yaodian.formats.cells import readable_cells
-from yaodian.formats.columns import Columns
+from yaodian.formats.columns import Columns, MissingColumnError
 from yaodian.formats.decoding import decode, read_entries
-from yaodian.formats.jsonfiles import json_line
+from yaodian.formats.jsonfiles import json_line, parse_line
 from yaodian.formats.objects import as_documents
 from yaodian.formats.pages import read_page
 from yaodian.formats.reading import Reader, read
@@ -14,12 +14,14 @@ from yaodian.formats.writing import output_format, write_records, write_results
 
 __all__ = [
     "Columns",
+    "MissingColumnError",
     "Reader",
     "Source",
     "as_documents",
     "decode",
     "json_line",
     "output_format",
+    "parse_line",
     "parse_time",
     "read",
     "read_entries",

@@ -20,7 +20,8 @@ _NAMES = {
     "keywords": "keywords keyword 关键词 關鍵詞 关键字 關鍵字 keyphrases tags 标签 標籤",
     "label": "yaodianlabel label 类别 類別 分类 分類 category class 类目 栏目 欄目 频道 頻道 "
     "section",
-    "time": "time 完整日期 fullcreatedat 发布时间 發布時間 發佈時間 createdatetime publishtime "
+    "time": "time @timestamp 完整日期 fullcreatedat 发布时间 發布時間 發佈時間 "
+    "createdatetime publishtime "
     "publishedat publishedtime published pubtime createdat createtime datetime timestamp 时间 時間 "
     "发表时间 發表時間 发文时间 创建时间 posttime date 日期 发布日期 發布日期 發佈日期 发表日期 "
     "pubdate publishdate publisheddate datepublished timetext",
@@ -55,6 +56,14 @@ _EXPORTS = (
 _IN_EXPORTS = {"source": None, "commentid": "id"}
 
 
+class MissingColumnError(InputError):
+    """A table lacks a column that is needed. `columns` names those that it has."""
+
+    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = tuple(columns)
+
+
 @dataclass(frozen=True, slots=True)
 class Columns:
     """How a table's columns were understood."""
@@ -71,9 +80,12 @@ class Columns:
 
 @lru_cache(maxsize=4096)
 def plain_name(column: str) -> str:
-    """A name without its case, width, spaces, punctuation or bracketed remark."""
+    """A name without its case, width, spaces, punctuation or bracketed remark.
+
+    An @ stays, because `@用户` lists the people whom a post mentions, not its author.
+    """
     name = unicodedata.normalize("NFKC", column[:200]).casefold()
-    return re.sub(r"(?<=.)\(.*\)|[\W_]", "", name)
+    return re.sub(r"(?<=.)\(.*\)|[^\w@]|_", "", name)
 
 
 def check_fields(chosen: Mapping[str, str]) -> None:
@@ -113,5 +125,9 @@ def missing_column(names: Sequence[str], chosen: Mapping[str, str]) -> InputErro
         return None
     listed = ", ".join(repr(name[:30]) for name in names[:60]) or "none"
     if absent:
-        return InputError(f"there is no column {absent[0]!r}; the columns are {listed}")
-    return InputError(f"no text column among {listed}; name it with --column text=NAME")
+        return MissingColumnError(
+            f"there is no column {absent[0]!r}; the columns are {listed}", names
+        )
+    return MissingColumnError(
+        f"no text column among {listed}; name it with --column text=NAME", names
+    )

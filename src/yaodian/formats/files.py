@@ -1,5 +1,6 @@
 """One file to its documents."""
 
+import copy
 import gzip
 import io
 import logging
@@ -7,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from yaodian.document import MAX_DOCUMENT_CHARS, Document
 from yaodian.errors import InputError, OptionError, YaodianError
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("yaodian")
 
+_Error = TypeVar("_Error", bound=YaodianError)
 Found = Iterable[Document | InputError]
 
 MAX_PROSE_BYTES = 4 * MAX_DOCUMENT_CHARS
@@ -62,7 +64,7 @@ class FileReader:
         except OSError as error:
             fault = InputError(f"{error.strerror or error}; check the file and its permissions")
         after = f", after {self._unit} {self._number}" if self._number else ""
-        yield type(fault)(f"{self._place}{after}: {fault}")
+        yield _placed(fault, f"{self._place}{after}")
 
     def _read(self, stream: IO[bytes]) -> Found:
         source, reader = self._source, self._reader
@@ -139,7 +141,7 @@ class FileReader:
             except InputError as error:
                 yield self._located(error)
             except OptionError as error:
-                raise OptionError(str(self._located(error))) from None
+                raise self._located(error) from None
             else:
                 yield document
         if converter.damaged_ids:
@@ -196,14 +198,20 @@ class FileReader:
             log.info("%s: %d repeated posts count once", self._place, len(earlier))
         return (row for row in rows if row[0] not in earlier)
 
-    def _located(self, error: YaodianError) -> Any:
+    def _located(self, error: _Error) -> _Error:
         row = f", {self._unit} {self._number}" if self._number else ""
-        return type(error)(f"{self._place}{row}: {error}")
+        return _placed(error, f"{self._place}{row}")
 
     def _note_unread(self, field: str, error: YaodianError) -> None:
         if self._reader.on_unread and field not in self._unread_fields:
             self._unread_fields.add(field)
             self._reader.on_unread(self._located(error))
+
+
+def _placed(error: _Error, place: str) -> _Error:
+    placed = copy.copy(error)  # Without its traceback, which would keep the file's rows alive.
+    placed.args = (f"{place}: {error}",)
+    return placed
 
 
 def _settling_date_order(rows: Rows, column: str, converter: RowConverter) -> Rows:

@@ -68,7 +68,7 @@ def _child(value: Any, key: str) -> Any:
 
 
 def parse_line(line: bytes | str) -> Any:
-    """One line's value, or None for a blank line."""
+    """The one value in a line or a request's body; None if it is blank."""
     try:
         value = orjson.loads(line)
         is_flat = type(value) is dict and _SIMPLE.issuperset(map(type, value.values()))

@@ -11,6 +11,7 @@ from typing import Any
 
 from yaodian.document import Document
 from yaodian.errors import InputError, LimitError
+from yaodian.formats.columns import MissingColumnError
 from yaodian.formats.sources import MAX_WHOLE_BYTES, check_expansion
 from yaodian.formats.tables import Grid, Rows, named_rows
 
@@ -83,12 +84,14 @@ def sheet_tables(
             try:
                 if first := list(islice(rows, 1)):
                     tables.append((title, _rejoined(chain(first, rows))))
-            except InputError as error:
+            except MissingColumnError as error:
                 refusals[title] = error
     except CalamineError:
         raise _damaged() from None
     if refusals and not tables:
-        raise InputError("; ".join(f"sheet {title!r}: {why}" for title, why in refusals.items()))
+        message = "; ".join(f"sheet {title!r}: {why}" for title, why in refusals.items())
+        names = (column for why in refusals.values() for column in why.columns)
+        raise MissingColumnError(message, list(dict.fromkeys(names)))
     for title, why in refusals.items():
         log.warning("%s: sheet %r is passed over: %s", name, title, why)
     if len(tables) > 1:
