@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal
 import typer
 
 from yaodian.cli.inputs import Inputs
+from yaodian.cli.keywords import WordLists
 from yaodian.cli.outputs import Output, Workers
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.events import Event, Order, Paper, find_events
+from yaodian.keywords import KeywordExtractor
 
 
 def _paper_option(text: str, default: str, *names: str, metavar: str | None = None) -> Any:
@@ -72,12 +74,17 @@ def events(
     inputs: Inputs,
     output: Output,
     grouping: Grouping,
+    lists: WordLists,
     sort: Annotated[Order, typer.Option(help="Oldest first, or most important first.")] = "time",
     min_posts: Annotated[
         int, typer.Option(min=1, help="List only events with this many posts.")
     ] = 1,
     per_post: Annotated[
         bool, typer.Option("--per-post", help="Give the posts back, each with its event.")
+    ] = False,
+    fetch_titles: Annotated[
+        bool,
+        typer.Option("--fetch-titles", help="Fetch the titles of the pages that posts link to."),
     ] = False,
     workers: Workers = None,
 ) -> None:
@@ -87,7 +94,13 @@ def events(
             "--per-post gives every post back; drop --min-posts and filter on event_posts"
         )
     options = grouping.options()
-    found = find_events(inputs.documents(need_times=True), sort=sort, workers=workers, **options)
+    extractor = KeywordExtractor(workers=workers, **lists.given())
+    posts = inputs.documents(need_times=True)
+    if fetch_titles:
+        from yaodian.library import fill_link_titles
+
+        posts = fill_link_titles(posts)
+    found = find_events(posts, sort=sort, extractor=extractor, workers=workers, **options)
     if per_post:
         output.write_results(_in_input_order(found), inputs)
     else:

@@ -2,9 +2,11 @@
 
 Every post starts as an event of its own. Each round does two things.
 
-Merging. An event joins a larger one when sqrt(tie * cosine * lift) passes the bar. `tie` is the
-share of its link weight that leads there, less what that event's size would draw by chance;
-`cosine` compares their centroids; `lift` says how much more than chance they overlap in time.
+Merging. An event joins a larger one when sqrt(tie · cosine · lift · plausibility) passes the bar.
+`tie` is the share of its link weight that leads there, less what that event's size would draw by
+chance. `cosine` compares their centroids. `lift` says how much more than chance they overlap in
+time. `plausibility` is below 1 where the whole collection predicts its words better than that
+event does.
 
 Moving. A post goes to the linked event with the best log-odds, from its words and from that
 event's share of the stream at that moment. Where no odds are better than even, it stands alone.
@@ -14,40 +16,48 @@ it stays high; where a crowd talks about a few things, events grow, the bar drop
 fragments join. The bar is higher for longer posts, whose cosines are measured more exactly.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from yaodian.events.fit import fit, stream_of
 from yaodian.events.labels import members_of, without_gaps
 from yaodian.events.links import link_posts, strongest_ties, with_borrowed_times
-from yaodian.events.timeline import ranks
+from yaodian.events.timeline import DAY, ranks
 from yaodian.events.vectors import Rows, rows_of
 from yaodian.kernels import Bools, Doubles, Ints, Keys, kernel
 
-ROUNDS = 14
+ROUNDS = 12
 MERGES_PER_ROUND = 2
 MERGE_CANDIDATES = 2
 MOVE_CANDIDATES = 3
 
-FIRST_BAR = 0.36
-SIZE_POWER = 0.25
+FIRST_BAR = 0.39
+SIZE_POWER = 0.27
 LARGEST_TYPICAL_SIZE = 300
 # A post's length is the sum of its vector, which grows as the root of its number of features.
 USUAL_LENGTH = 5.0
 LENGTH_POWER = 0.3
 
 # Each post's link to itself, so that a few weak links are never a large share.
-SELF_WEIGHT = 0.2
-CHANCE_WEIGHT = 0.5
-# Link weight that any collection is assumed to have, or in a tiny one every tie would be chance.
-UNSEEN_WEIGHT = 100.0
+SELF_WEIGHT = 0.1
+CHANCE_WEIGHT = 0.65
+# Link weight that any collection is assumed to have, or in a small one every tie would be chance.
+UNSEEN_WEIGHT = 500.0
 # Two halves of a huge event share few links, so nearly equal centroids count as a tie too.
-LIKENESS_TIE = 0.2
+LIKENESS_TIE = 0.25
 LIFT_RANGE = (0.3, 2.0)
+PLAUSIBILITY_POWER = 1.4
 
-EVIDENCE_WEIGHT = 0.7
-COSINE_WEIGHT = 30.0
-MOVE_BAR = 0.8  # as a share of the bar for merging
-NEW_EVENT_SHARE = 0.003
+COSINE_WEIGHT = 20.0
+MOVE_BAR = 0.75  # as a share of the bar for merging
+# The prior of standing alone, which grows with the share of posts that do.
+ALONE_PRIOR = 0.001
+ALONE_PRIOR_GROWTH = 0.02
+
+# An event ends when it goes unmentioned for this long, and for this many posts on other things.
+LONGEST_SILENCE = 4 * DAY
+POSTS_IN_A_SILENCE = 50
 
 
 def cluster(rows: Rows, seconds: Doubles, granularity: float = 1.0) -> Ints:
@@ -65,13 +75,33 @@ def cluster(rows: Rows, seconds: Doubles, granularity: float = 1.0) -> Ints:
         labels = search.moved(labels, bar)
         if np.array_equal(labels, before):
             break
-    return search.moved(labels, bar)
+    else:
+        labels = search.moved(labels, bar)
+    return _cut_at_silences(labels, seconds, LONGEST_SILENCE / granularity)
+
+
+def _cut_at_silences(labels: Ints, seconds: Doubles, longest: float) -> Ints:
+    """Two earthquakes a month apart are reported in the same words, but are two events."""
+    posts = members_of(labels, int(labels.max()) + 1).item
+    is_silence = (np.diff(seconds[posts]) > longest) & (np.diff(posts) > POSTS_IN_A_SILENCE)
+    opens = is_silence | (np.diff(labels[posts]) != 0)
+    result = np.zeros_like(labels)
+    result[posts[1:]] = opens.cumsum()
+    return result
 
 
 def _bar(labels: Ints) -> float:
     sizes = np.bincount(labels)
     typical_size = float(np.exp(sizes @ np.log(sizes) / len(labels)))
     return float(FIRST_BAR / min(typical_size, LARGEST_TYPICAL_SIZE) ** SIZE_POWER)
+
+
+class _Likeness(NamedTuple):
+    """One value for each pair of events."""
+
+    cosine: Doubles
+    lift: Doubles
+    plausibility: Doubles
 
 
 class _Search:
@@ -93,51 +123,59 @@ class _Search:
         partners, weights = strongest_ties(self.graph, members, labels, MERGE_CANDIDATES)
         is_pair = (weights > 0) & (volume[:, None] <= volume[partners])
         small, large = is_pair.nonzero()[0], partners[is_pair]
-        cosine, lift = self._compare(labels, is_pair, small, large)
+        cosine, lift, plausibility = self._likeness(labels, is_pair, small, large)
         tie = weights[is_pair] / (volume + SELF_WEIGHT * size)[small]
         tie -= CHANCE_WEIGHT * volume[large] / (volume.sum() + UNSEEN_WEIGHT)
         tie = tie.clip(min=0) + LIKENESS_TIE * cosine**2
         length = np.bincount(labels, self.length) / size
-        score = np.sqrt(tie * cosine * lift.clip(*LIFT_RANGE)) / length[small] ** LENGTH_POWER
+        score = np.sqrt(tie * cosine * lift * plausibility) / length[small] ** LENGTH_POWER
         order = np.argsort(-score, kind="stable")[: np.count_nonzero(score > bar)]
         return without_gaps(_pair_off(small[order], large[order], len(size)))[labels]
 
-    def _compare(
-        self, labels: Ints, is_pair: Bools, small: Keys, large: Ints
-    ) -> tuple[Doubles, Doubles]:
-        """The cosine and the lift of pairs of events, summed over the smaller one's posts."""
+    def _likeness(self, labels: Ints, is_pair: Bools, small: Keys, large: Ints) -> _Likeness:
+        """Sums, over the smaller event's posts, how each fits the larger event."""
         number = is_pair.cumsum(dtype=np.int32).reshape(is_pair.shape) - 1
         posts, place = is_pair[labels].nonzero()
         pair = number[labels[posts], place]
         found = fit(self.stream, labels, posts.astype(np.int32), large[pair])
-        cosine = np.bincount(pair, found.cosine, len(small)) / found.norm[small]
-        share = (
-            np.bincount(pair, found.presence, len(small)) / np.bincount(labels, self.crowd)[small]
+        cosine, presence, crowd, evidence, length = (
+            np.bincount(pair, values, len(small))
+            for values in (
+                found.cosine,
+                found.presence,
+                self.crowd[posts],
+                found.evidence,
+                self.length[posts],
+            )
         )
-        return cosine.clip(min=0), share * (len(labels) - 1) / np.bincount(labels)[large]
+        lift = presence / crowd * (len(labels) - 1) / np.bincount(labels)[large]
+        return _Likeness(
+            cosine.clip(min=0) / found.norm[small],
+            lift.clip(*LIFT_RANGE),
+            np.exp(PLAUSIBILITY_POWER * evidence.clip(max=0) / (USUAL_LENGTH * length)),
+        )
 
     def moved(self, labels: Ints, bar: float) -> Ints:
         size = np.bincount(labels)
+        is_alone = size[labels] == 1
         linked, weights = strongest_ties(self.graph, self.singly, labels, MOVE_CANDIDATES)
         options = np.column_stack([labels, linked])
-        is_open = np.column_stack([size[labels] > 1, weights > 0])
+        is_open = np.column_stack([~is_alone, weights > 0])
         odds = np.full(options.shape, -np.inf, np.float32)
-        odds[is_open] = self._log_odds(labels, is_open.nonzero()[0], options[is_open], bar)
+        odds[is_open] = self._support(labels, is_open.nonzero()[0], options[is_open], bar)
+        odds -= np.log(ALONE_PRIOR + ALONE_PRIOR_GROWTH * is_alone.mean())
         best = options[self.every, odds.argmax(axis=1)]
         # Two lone posts that chose each other would only swap places.
-        waits = (size[labels] == 1) & (size[best] == 1) & (best > labels)
-        stands_alone = waits | (odds.max(axis=1) <= 0)
-        alone = np.where(size[labels] == 1, labels, len(size) + self.every)
-        return without_gaps(np.where(stands_alone, alone, best))
+        waits = is_alone & (size[best] == 1) & (best > labels)
+        on_its_own = np.where(is_alone, labels, len(size) + self.every)
+        return without_gaps(np.where(waits | (odds.max(axis=1) <= 0), on_its_own, best))
 
-    def _log_odds(self, labels: Ints, posts: Keys, events: Ints, bar: float) -> Doubles:
-        found = fit(self.stream, labels, posts.astype(np.int32), events, evidence=True)
+    def _support(self, labels: Ints, posts: Keys, events: Ints, bar: float) -> Doubles:
+        found = fit(self.stream, labels, posts.astype(np.int32), events)
         length = self.length[posts]
         margin = found.cosine - MOVE_BAR * bar * length**LENGTH_POWER
-        prior = np.log(found.presence / self.crowd[posts] / NEW_EVENT_SHARE)
-        return np.asarray(
-            prior + EVIDENCE_WEIGHT * found.evidence + COSINE_WEIGHT * length * margin
-        )
+        prior = np.log(found.presence / self.crowd[posts])
+        return np.asarray(prior + found.evidence + COSINE_WEIGHT * length * margin)
 
 
 @kernel

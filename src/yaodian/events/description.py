@@ -8,13 +8,13 @@ import numpy as np
 
 from yaodian.document import Document
 from yaodian.events.fit import centrality
-from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, passages, shortened, width
+from yaodian.events.markup import READ_CHARS
+from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, as_title, passages, width
 from yaodian.events.vectors import vectorize
 from yaodian.keywords import KeywordExtractor
 from yaodian.text import Analyzer
 
 MOST_READ = 12
-READ_CHARS = 3000
 KEYWORDS = 6
 SENTENCES_PER_POST = 3
 SUMMARY_SENTENCES = 3
@@ -42,7 +42,7 @@ class _Passage(NamedTuple):
 def describe(
     events: Iterable[Sequence[Document]], extractor: KeywordExtractor, workers: int | None
 ) -> Iterator[Description]:
-    """Each event is given as its best posts, best first."""
+    """Each event is given as its best posts, oldest first."""
     stream = iter(events)
     while batch := list(islice(stream, _EVENTS_PER_BATCH)):
         numbered = (
@@ -96,7 +96,7 @@ def _title(found: list[_Passage], scores: list[float]) -> str:
 
     if not found:
         return ""
-    return shortened(found[max(range(len(found)), key=merit)].text, TITLE_WIDTH).removesuffix("。")
+    return as_title(found[max(range(len(found)), key=merit)].text)
 
 
 def _summary(found: list[_Passage], scores: list[float]) -> str:

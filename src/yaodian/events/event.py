@@ -20,6 +20,7 @@ class Event:
     posts: tuple[Document, ...] = field(repr=False)
     positions: tuple[int, ...] = field(repr=False)  # where each post stood in the input, from 0
     lead: Document = field(repr=False)
+    lead_position: int = field(repr=False)
     reposts: int
     comments: int
     likes: int

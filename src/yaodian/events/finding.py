@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -16,6 +15,7 @@ from yaodian.events.description import MOST_READ, Description, describe
 from yaodian.events.event import Event
 from yaodian.events.fit import centrality
 from yaodian.events.labels import best_first, members_of
+from yaodian.events.markup import with_headings
 from yaodian.events.paper import Paper
 from yaodian.events.standing import StandingTags
 from yaodian.events.timeline import influence, seconds_of
@@ -114,7 +114,7 @@ def _group(
         labels = np.zeros(1, np.int32)
         result.centrality[inside[kept]] = 0
         if len(distinct) > 1:
-            rows = vectorize(map(_with_link_titles, plain), analyzer, workers)
+            rows = vectorize(map(with_headings, plain), analyzer, workers)
             if paper:
                 labels = paper.cluster(distinct, times, granularity, analyzer)
             else:
@@ -161,17 +161,12 @@ def _values(posts: Sequence[Document], by: str | None) -> list[str | None]:
     return ["" if value is None else str(value) for value in values]
 
 
-def _with_link_titles(post: Document) -> Document:
-    titles = [title for title in post.link_titles if title not in post.text]
-    return replace(post, text="\n".join([*titles, post.text])) if titles else post
-
-
 def _events(grouping: _Grouping, extractor: KeywordExtractor, workers: int | None) -> list[Event]:
     labels = grouping.labels
     merit = (grouping.centrality + 1e-3) * grouping.influence**LEAD_INFLUENCE_POWER
     ranked = best_first(labels, merit.round(6))
     best = [ranked.item[start:end][:MOST_READ].tolist() for start, end in pairwise(ranked.start)]
-    read = ([grouping.plain[at] for at in places if merit[at] > 0] for places in best)
+    read = ([grouping.plain[at] for at in sorted(places) if merit[at] > 0] for places in best)
     members = members_of(labels, len(best))
     return [
         _event(grouping, number + 1, members.item[start:end].tolist(), best[number][0], words)
@@ -196,6 +191,7 @@ def _event(
         posts=posts,
         positions=tuple(grouping.positions[places].tolist()),
         lead=grouping.posts[lead],
+        lead_position=int(grouping.positions[lead]),
         reposts=sum(post.reposts or 0 for post in posts),
         comments=sum(post.comments or 0 for post in posts),
         likes=sum(post.likes or 0 for post in posts),

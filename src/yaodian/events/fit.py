@@ -43,11 +43,11 @@ def stream_of(rows: Rows, rank: Doubles) -> Stream:
     return Stream(rows, rank, weight / weight.sum())
 
 
-def fit(stream: Stream, labels: Ints, posts: Ints, events: Ints, evidence: bool = False) -> Fit:
+def fit(stream: Stream, labels: Ints, posts: Ints, events: Ints) -> Fit:
     count = int(labels.max()) + 1
     result = Fit(*(np.zeros(size, np.float32) for size in [len(posts)] * 3 + [count]))
     members, pairs = members_of(labels, count), members_of(events, count)
-    _fit(stream, labels, members, posts, pairs, evidence, result)
+    _fit(stream, labels, members, posts, pairs, result)
     return result
 
 
@@ -64,14 +64,11 @@ def _fit(
     members: Members,
     posts: Ints,
     pairs: Members,
-    evidence: bool,
     result: Fit,
 ) -> None:
     rows = stream.rows
     centroid = np.zeros(rows.width, np.float32)
     for event in range(len(result.norm)):
-        if pairs.start[event] == pairs.start[event + 1] and evidence:
-            continue
         inside = members.item[members.start[event] : members.start[event + 1]]
         mass, squares = _add_up(rows, inside, centroid)
         result.norm[event] = np.sqrt(squares)
@@ -82,8 +79,7 @@ def _fit(
             itself = own and length > 0
             result.cosine[pair] = (dot - itself) / np.sqrt(max(squares - itself * (2 * dot - 1), 1))
             result.presence[pair] = _presence(stream.rank, inside, post)
-            if evidence:
-                result.evidence[pair] = _evidence(stream, post, own, centroid, mass - own * length)
+            result.evidence[pair] = _evidence(stream, post, own, centroid, mass - own * length)
         for post in inside:
             for at in range(rows.start[post], rows.start[post + 1]):
                 centroid[rows.column[at]] = 0

@@ -9,7 +9,7 @@ from yaodian.events.timeline import DAY
 from yaodian.events.vectors import Rows, rows_of
 from yaodian.kernels import Doubles, Floats, Ints, kernel
 
-NEIGHBOURS = 30
+NEIGHBOURS = 24
 # Near copies would otherwise hold all of each other's weight, and look like a closed event.
 STRONGEST_LINK = 0.5
 SAMPLED_POSTS = 500

@@ -4,6 +4,9 @@ import re
 
 from yaodian.document import Document
 
+OPENING_CHARS = 600
+READ_CHARS = 3000
+
 # Weibo closes a hashtag and Twitter does not. In `#one #two`, the second mark closes nothing.
 TAG = re.compile(
     r"#([^#\s][^#\n]{0,58}(?<!\s))#|【([^【】\n]{1,100})】|(?<![\w&/#])#([^\W\d]\w{0,59})"
@@ -27,6 +30,16 @@ def name_of(tag: re.Match[str]) -> str:
 
 def link_titles(post: Document) -> tuple[str, ...]:
     return post.link_titles or tuple(_ARTICLE.findall(post.text))
+
+
+def with_headings(post: Document) -> Document:
+    """The post with its tags and link titles added to its title, where words weigh more."""
+    headings = [*dict.fromkeys(tags_in(post.text[:OPENING_CHARS])), *link_titles(post)]
+    if not headings:
+        return post
+    return Document(
+        title="\n".join([post.title, *headings])[:OPENING_CHARS], text=post.text[:READ_CHARS]
+    )
 
 
 def without_article(text: str) -> str:

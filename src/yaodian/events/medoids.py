@@ -1,11 +1,13 @@
 """The paper's clustering (section 2.5): K-medoids in each period, then periods merged step by step.
 
-The paper gives no period, k or time limit, so these are ours. A period holds about `PERIOD_POSTS`
-posts. A post opens a new cluster when it is like no centre so far, which settles k; when periods
-merge, the same test thins their pooled centres. The limit is a month, or a quarter of a timeline
-longer than four months. A post that has nothing in common with any centre in reach stands alone.
+The paper gives no period, k or time limit, so these are ours. There are four periods with equal
+numbers of posts, or more where one would pass 1,000 posts. A post becomes a centre when it is like
+no centre so far; when periods merge, the same test thins their pooled centres. The last step keeps
+those of the k largest clusters, with k the root of the number of posts. The time limit is a month,
+or a quarter of a longer timeline. A post that shares nothing with any centre in reach stands alone.
 """
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,8 +18,9 @@ from yaodian.events.labels import without_gaps
 from yaodian.events.timeline import DAY
 from yaodian.kernels import Doubles, Floats, Ints, Keys
 
-PERIOD_POSTS = 250
-NEW_CENTRE_BELOW = 0.01
+FEWEST_PERIODS = 4
+PERIOD_POSTS = 1000
+NEW_CENTRE_BELOW = 0.03
 SHORTEST_TIME_LIMIT = 30 * DAY
 MOST_STEPS = 20
 
@@ -55,11 +58,9 @@ def cluster_by_period(
             _settled(similarity, _pooled(similarity, periods[at : at + 2]), bar)
             for at in range(0, len(periods), 2)
         ]
-    whole = periods[0]
-    if k:
-        whole = _settled(
-            similarity, _Period(0, len(seconds), _pooled(similarity, periods).centres[:k]), np.inf
-        )
+    whole = _pooled(similarity, periods)
+    largest = whole.centres[: k or math.ceil(granularity * math.sqrt(len(seconds)))]
+    whole = _settled(similarity, whole._replace(centres=largest), np.inf)
     return without_gaps(_nearest(similarity, whole))
 
 
@@ -67,7 +68,9 @@ def _cuts(dated: Doubles, size: int, period: float | None) -> list[int]:
     if period and len(dated):
         inner = np.flatnonzero(np.diff((dated - dated[0]) // period)) + 1
     else:
-        inner = np.linspace(0, size, -(-size // PERIOD_POSTS), endpoint=False).astype(int)
+        inner = np.linspace(
+            0, size, max(FEWEST_PERIODS, math.ceil(size / PERIOD_POSTS)), endpoint=False
+        ).astype(int)
     return sorted({0, *inner.tolist(), len(dated), size})
 
 

@@ -3,20 +3,27 @@
 import re
 
 from yaodian.document import Document
-from yaodian.events.markup import HEADLINE, TAG, link_titles, name_of, without_article
+from yaodian.events.markup import (
+    HEADLINE,
+    OPENING_CHARS,
+    TAG,
+    link_titles,
+    name_of,
+    without_article,
+)
 
 # In columns: a Han character takes two.
 TITLE_WIDTH = 90
 SENTENCE_WIDTH = 240
 SHORTEST_HEADLINE = 10
 SHORTEST_SENTENCE = 16
-OPENING_CHARS = 600
 
 _CLUTTER = re.compile(
     r"https?://[!-~]*|O?网页链接|(?://\s?|\bRT )@[\w·-]{1,30}\s?[:：]|^转发微博|^(?:@\w{1,30} )+"
-    r"|(?:@[\w·-]{1,30}\s*)+$|\[[^\W\d]{1,6}\]|[\u200b\ue000-\uf8ff]|[↓→]+"
+    r"|(?:@[\w·-]{1,30}\s*){1,20}$|\[[^\W\d]{1,6}\]|[\u200b\ue000-\uf8ff]|[↓→]+"
 )
 _SENTENCE = re.compile(r"(?:[^。！？!?\n.]|\.(?!\s)|(?<![a-z0-9]{3})\.)+[。！？!?.]*[”’」）)]?")
+_CALL = re.compile(r"^(?:[一-鿿]{1,4}！|\w{0,2}(?:直播|快讯)[：:丨|]|(?i:breaking(?: news)?): ) ?")
 _SPACE = re.compile(r"\s+")
 _SPACE_IN_CHINESE = re.compile(r" (?=[，。！？：；、])|(?<=[，。！？：；、]) ")
 _PAUSE = re.compile(r"[，,；;：:！？ ]")
@@ -54,6 +61,14 @@ def _tidy(text: str) -> str:
         lambda tag: f" {name_of(tag)} " if tag[3] else name_of(tag), text.replace("##", "# #")
     )
     return _SPACE_IN_CHINESE.sub("", _SPACE.sub(" ", text)).strip(_LOOSE_ENDS)
+
+
+def as_title(text: str) -> str:
+    """Without the call that opens it, such as 快讯： or 转发祝贺！, if enough is left."""
+    rest = _CALL.sub("", text)
+    return shortened(rest if width(rest) >= SHORTEST_SENTENCE else text, TITLE_WIDTH).removesuffix(
+        "。"
+    )
 
 
 def _has_words(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Hashtags and headings that name a column or a habit, and say nothing about what happened."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,12 +13,15 @@ from yaodian.events.timeline import DAY
 from yaodian.kernels import Doubles
 
 _GREETING = re.compile(r"早安|午安|晚安|早上好|夜[读讀]|[Gg]ood (?:[Mm]orning|[Nn]ight)")
-FEWEST_DAYS = 4
+FEWEST_USES = 4
+FEWEST_DAYS = 3
+# A tag used more often than this in one day is a crowd's, or a breaking story's.
+MOST_IN_A_DAY = 15
 # The middle half of an evenly spread tag's uses covers half of the account's posts, and that of
 # an event's tag only a few.
 SPREAD = 0.25
-# So many days make a habit, however short a part of the account's life they are.
-HABIT_DAYS = 20
+# Once or twice a day on so many days is a habit, however short a part of the account's life it is.
+HABIT_DAYS = 6
 
 
 class StandingTags:
@@ -57,9 +60,11 @@ def _all_tags(text: str) -> set[str]:
 
 
 def _is_standing(uses: list[tuple[int, float]], written: int) -> bool:
-    if len(uses) < FEWEST_DAYS:
+    if len(uses) < FEWEST_USES:
         return False
-    days = len({day for _, day in uses})
+    days = Counter(day for _, day in uses)
     quarter = len(uses) // 4
     spread = (uses[-1 - quarter][0] - uses[quarter][0]) / written
-    return days >= HABIT_DAYS or (days >= FEWEST_DAYS and spread >= SPREAD)
+    is_habit = len(days) >= max(HABIT_DAYS, len(uses) / 2)
+    recurs = is_habit or (len(days) >= FEWEST_DAYS and spread >= SPREAD)
+    return recurs and max(days.values()) <= MOST_IN_A_DAY

@@ -24,12 +24,12 @@ STEM_LETTERS = 5
 # An article says what happened in its opening, and reading on only costs time and memory.
 FEATURES_PER_POST = 600
 FEATURE_BUCKETS = 1 << 23
-TITLE_WEIGHT = 2.0
-# Added to the number of posts, so that a word shared by all of three posts still counts.
-UNSEEN_POSTS = 20
+TITLE_WEIGHT = 1.5
+# Added to the number of posts, so that a word shared by all of a few posts still counts.
+UNSEEN_POSTS = 1000
 # The language's IDF is damped by this power. Stop words keep a little weight, because in a
 # comment of five words they are much of what there is.
-RARITY_POWER = 0.3
+RARITY_POWER = 0.4
 STOP_RARITY = 0.5
 
 
