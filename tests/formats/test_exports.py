@@ -68,7 +68,8 @@ EXPORTS = {
             "nickname": "甲",
         }
     ),
-    "scrape.csv": ",WB_text,forward,comment,like,Time\n0,花展开幕 \u200b...展开全文,1.0,2.0,12000.0,3月1日 09:00\n",
+    "scrape.csv": ",WB_text,forward,comment,like,Time\n"
+    "0,花展开幕 \u200b...展开全文,1.0,2.0,12000.0,3月1日 09:00\n",
 }
 
 

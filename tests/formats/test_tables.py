@@ -81,6 +81,11 @@ def test_chosen_columns(load):
     ]
 
 
+def test_prefixed_names_and_ids_that_went_through_pandas(load):
+    (document,) = load("a.csv", "新闻ID,文章內容,news_category\n-,-,-\n12.0,花展,生活\n")
+    assert (document.id, document.text, document.label) == ("12", "花展", "生活")
+
+
 def test_a_table_without_a_header(load):
     documents = load("a.txt", "体育\t球队夺冠\n科技\t芯片量产\n", columns={"label": 1, "text": 2})
     assert [(d.label, d.text) for d in documents] == [("体育", "球队夺冠"), ("科技", "芯片量产")]

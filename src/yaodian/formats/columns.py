@@ -10,13 +10,12 @@ from yaodian.errors import InputError, OptionError
 
 # Each field's usual names, best first, as `plain_name` spells them.
 _NAMES = {
-    "id": "id 微博id noteid docid articleid postid newsid tweetid 文章id 新闻id 编号 編號 文章编号",
-    "title": "title 标题 標題 headline 新闻标题 新聞標題 文章标题 文章標題 题目 題目 题名 篇名 "
-    "newstitle articletitle contenttitle subject",
-    "text": "text 正文 微博正文 content 内容 內容 body fulltext 全文 文本 内文 內文 新闻内容 "
-    "新聞內容 文章内容 文章內容 微博内容 正文内容 文本内容 新闻正文 文章正文 博文 博文内容 wbtext "
-    "article articlebody articletext articlecontent newscontent bodytext maintext tweet post "
-    "message sentence 评论内容 abstract 摘要 summary description desc 简介 簡介",
+    "id": "id 微博id noteid docid articleid postid tweetid 编号 編號",
+    "title": "title 标题 標題 headline 题目 題目 题名 篇名 articletitle contenttitle subject",
+    "text": "text 正文 微博正文 content 内容 內容 body fulltext 全文 文本 内文 內文 微博内容 "
+    "正文内容 文本内容 博文 博文内容 wbtext article articlebody articletext articlecontent "
+    "bodytext maintext tweet post message sentence 评论内容 abstract 摘要 summary description "
+    "desc 简介 簡介",
     "keywords": "keywords keyword 关键词 關鍵詞 关键字 關鍵字 keyphrases tags 标签 標籤",
     "label": "yaodianlabel label 类别 類別 分类 分類 category class 类目 栏目 欄目 频道 頻道 "
     "section",
@@ -27,8 +26,8 @@ _NAMES = {
     "pubdate publishdate publisheddate datepublished timetext",
     "author": "author 作者 用户昵称 screenname nickname 昵称 暱稱 username 用户名 "
     "博主 发布者 user 用户",
-    "url": "url link 链接 連結 鏈接 网址 網址 原文链接 文章链接 新闻链接 noteurl weibourl",
-    "site": "site 网站 網站 站点 来源 來源 source 媒体 媒體 publisher",
+    "url": "url link 链接 連結 鏈接 网址 網址 原文链接 noteurl weibourl",
+    "site": "site 网站 網站 站点 来源网站 来源 來源 source 媒体 媒體 publisher",
     "link_titles": "linktitles",
     "repost_of": "repostof retweetid 源微博id",
     "reposts": "reposts 转发数 轉發數 转发量 转发 repostscount retweetnum retweetcount retweets "
@@ -38,7 +37,12 @@ _NAMES = {
     "event": "yaodianevent event 事件 eventid",
 }
 FIELDS = tuple(_NAMES)
-_FIELD_OF = {name: field for field, names in _NAMES.items() for name in names.split()}
+_FIELD_OF = {
+    prefix + name: field
+    for field, names in _NAMES.items()
+    for name in names.split()
+    for prefix in ("", "新闻", "新聞", "文章", "news")
+}
 _RANK = {name: rank for rank, name in enumerate(_FIELD_OF)}
 
 # A Weibo crawler's export is known by columns that only it has.

@@ -15,7 +15,8 @@ from yaodian.formats.weibo import tidy_post
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("title", "text"), cell.as_text),
-    **dict.fromkeys(("id", "label", "author", "url", "site", "repost_of", "event"), cell.as_name),
+    **dict.fromkeys(("id", "repost_of"), cell.as_id),
+    **dict.fromkeys(("label", "author", "url", "site", "event"), cell.as_name),
     **dict.fromkeys(("reposts", "comments", "likes"), cell.as_count),
     "keywords": cell.as_keywords,
     "link_titles": cell.as_lines,

@@ -8,7 +8,7 @@ from yaodian.document import Document
 from yaodian.formats.cells import flat_cell, readable_cells
 from yaodian.formats.jsonfiles import json_line, parse_line
 from yaodian.formats.records import to_record
-from yaodian.formats.values import as_name
+from yaodian.formats.values import as_id
 
 _REVIVERS: dict[frozenset[type], Callable[[str], date]] = {
     frozenset((date,)): date.fromisoformat,
@@ -81,4 +81,4 @@ def _drop_repeats(results: dict[str, Any], document: Document, own: Mapping[str,
 
 
 def _is_id(cell: Any, wanted: str) -> bool:
-    return isinstance(cell, str | int | float) and as_name(cell) == wanted
+    return isinstance(cell, str | int | float) and as_id(cell) == wanted

@@ -20,7 +20,8 @@ Grid = Iterable[tuple[int, Sequence[Any] | InputError]]
 
 HEADER_SEARCH_ROWS = 30
 MAX_COLUMNS = 16_384
-_NOT_CELLS = ("\x1a", "```", "```csv", "```tsv")  # DOS's end mark, and a fence pasted from a chat.
+# Rules, DOS's end mark, and a fence pasted from a chat.
+_NOT_CELLS = frozenset(("-", "--", "---", "\x1a", "```", "```csv", "```tsv"))
 _TOTALS = frozenset(("Total", "total", "TOTAL", "合计", "总计", "合計", "總計"))
 
 

@@ -29,7 +29,7 @@ _PLACEHOLDERS = frozenset(
 )
 _NAME_KEYS = ("text", "name", "nick_name", "screen_name", "nickname", "rendered")
 _LIST_SEPARATORS = re.compile(r"[,，;；、|\n\t]")
-_QUOTED = re.compile(r"""(['"])(.*?)\1(?=\s*[,\]])""")
+_QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 
 
 def as_text(value: Any) -> str:
@@ -57,6 +57,12 @@ def as_name(value: Any) -> str | None:
     return as_text(value).strip() or None
 
 
+def as_id(value: Any) -> str | None:
+    """pandas writes the id 12 as 12.0 once its column has a gap."""
+    name = as_name(value)
+    return name[:-2] if name and name[-2:] == ".0" and name[:-2].isdecimal() else name
+
+
 def as_lines(value: Any) -> tuple[str, ...]:
     parts = value if isinstance(value, list | tuple) else as_text(value).splitlines()
     return tuple(text for part in parts if part is not None and (text := as_text(part).strip()))
@@ -66,13 +72,13 @@ def as_keywords(value: Any) -> tuple[str, ...]:
     if isinstance(value, str):
         value = value.strip()
         if value[:1] + value[-1:] == "[]":  # A list as pandas writes it.
-            value = [text for _, text in _QUOTED.findall(value)] or value[1:-1].split(",")
+            value = list(map("".join, _QUOTED.findall(value))) or value[1:-1].split(",")
         elif "; " in value or value.endswith(";"):  # As we write it: commas are inside keywords.
             value = value.split(";")
         elif _LIST_SEPARATORS.search(value):
             value = _LIST_SEPARATORS.split(value)
         else:  # Spaces part Chinese keywords, but join the words of an English one.
-            value = re.split(r"(?<=[\u3400-\u9fff])\s+|\s+(?=[\u3400-\u9fff])", value)
+            value = re.split(r"(?<=[\u3400-\u9fff])\s|\s(?=[\u3400-\u9fff])", value)
     return as_lines(value)
 
 
