@@ -133,6 +133,13 @@ def test_a_post_counts_once_as_its_last_copy(load, tmp_path_factory, posts):
     assert [d.likes for d in load("piped.csv", path.read_bytes())] == wanted
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16-le"])
+def test_a_second_run_appends_its_header(load, encoding):
+    run = "微博id,微博正文,发布时间\r\nAb1,花展开幕,2024-03-01 09:00\r\n"
+    saved = f"\ufeff{run}{run}Ab2,花展闭幕,2024-03-05 17:00\r\n".encode(encoding)
+    assert [d.id for d in load("a.csv", saved)] == ["Ab1", "Ab2"]
+
+
 def test_other_tables_keep_rows_that_share_an_id(load):
     assert len(load("a.csv", "id,time,text\n" + "1,2024-03-01,花展\n" * 2)) == 2
 

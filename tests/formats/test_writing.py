@@ -32,7 +32,8 @@ def csv_rows(path):
 
 
 def sheet_rows(path):
-    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, False).to_python()
+    book = CalamineWorkbook.from_path(path)
+    return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 @pytest.mark.parametrize("kind", KINDS)

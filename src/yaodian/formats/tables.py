@@ -52,7 +52,8 @@ def named_rows(grid: Grid, chosen: Mapping[str, str], separator: str | None = No
         return
     header, start = _find_header(top, chosen)
     names = _column_names(header)
-    again = (header[0], f"\ufeff{header[0]}", f'\ufeff"{header[0]}"')
+    first = str(header[0]).lstrip("\ufeff")
+    again = (first, f"\ufeff{first}", f'\ufeff"{first}"')
     for number, cells in chain(top[start:], rows):
         if isinstance(cells, InputError):
             yield number, cells
