@@ -25,6 +25,7 @@ from yaodian.text.characters import to_string
 # With the scripts, the styles and the table for searching, a report stays under 10 MB.
 DATA_BYTES = 9_000_000
 MOST_EVENTS = 500
+EVENT_KEYWORDS = 4
 MOST_CATEGORIES = 7
 LONGEST_SUMMARY = 600
 
@@ -59,15 +60,14 @@ class Contents:
 
     def _overview(self) -> dict[str, Any]:
         times = [document.time for document in self._documents if document.time]
-        verdicts = [annotation.tech.tech for annotation in self._annotations]
-        tech = self._tally([position for position, is_tech in enumerate(verdicts) if is_tech])
+        tech = [position for position, found in enumerate(self._annotations) if found.tech.tech]
         return {
             "total": len(self._documents),
             "first": min(times).isoformat() if times else None,
             "last": max(times).isoformat() if times else None,
             "periods": self._periods and self._periods.to_record(),
             "categories": self._categories(),
-            "tech": tech | {"judged": len(verdicts) - verdicts.count(None)},
+            "tech": self._tally(tech),
             "top_keywords": self._trends.top(self._periods),
             "rising_keywords": self._trends.rising(self._periods),
             "event_count": len(self._events),
@@ -89,9 +89,11 @@ class Contents:
     def _event(self, event: Event) -> dict[str, Any]:
         return {
             "title": event.title[:LONGEST_TITLE],
+            # A long story stands at the date of its lead post, which the title speaks of.
+            "date": (date := event.lead.time or event.start) and date.isoformat(),
             "start": event.start and event.start.isoformat(),
             "end": event.end and event.end.isoformat(),
-            "keywords": [keyword[:LONGEST_NAME] for keyword in event.keywords],
+            "keywords": [keyword[:LONGEST_NAME] for keyword in event.keywords[:EVENT_KEYWORDS]],
             "summary": event.summary[:LONGEST_SUMMARY],
             "engagement": event.engagement,
             **self._tally(event.positions),

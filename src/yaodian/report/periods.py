@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-MOST_PERIODS = 62
+MOST_PERIODS = 100
+# A small collection gets fewer periods, so that the charts show more than ones and zeros.
+DOCUMENTS_PER_PERIOD, ALWAYS_ALLOWED_PERIODS = 4, 14
 # The latest periods that together hold this share of the documents count as recent.
 RECENT_SHARE = 0.25
 # Up to this share of the documents at either end may lie too far out to be charted.
@@ -64,11 +66,12 @@ def find_periods(times: Sequence[datetime | None]) -> Periods | None:
     near = _without_strays(clock)
     timed, clock = timed[near], clock[near]
     only_dates = bool((clock == clock.astype("M8[D]")).all())
+    most = np.clip(len(clock) // DOCUMENTS_PER_PERIOD, ALWAYS_ALLOWED_PERIODS, MOST_PERIODS)
     for unit in list(_UNITS)[only_dates:]:
         shift = _MONDAY_TO_THURSDAY * (unit == "week")
         floors = (clock + shift).astype(f"M8[{_UNITS[unit]}]")
         starts = np.arange(floors.min(), floors.max() + 1)
-        if len(starts) <= MOST_PERIODS:
+        if len(starts) <= most:
             break
     else:
         starts = np.unique(floors)[-MOST_PERIODS:]

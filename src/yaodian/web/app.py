@@ -29,7 +29,7 @@ DESCRIPTION = (
 
 
 def create_app(models: Pipeline | Library, token: str | None = None) -> FastAPI:
-    """The ASGI app, with its models loaded and its kernels warm. A library brings its own models."""
+    """The ASGI app, with its kernels warm. A library brings its own models."""
     library = models if isinstance(models, Library) else None
 
     def pipeline() -> Pipeline:

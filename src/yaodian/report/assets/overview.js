@@ -23,7 +23,7 @@ export function masthead(report) {
       "dl.figures",
       figure(number(total), say("Documents", "篇文档")),
       events > 0 && figure(number(events), say("Events", "个事件")),
-      tech.judged > 0 && figure(percent(tech.count / tech.judged), say("Technology news", "科技新闻占比")),
+      report.categories.length > 0 && figure(percent(tech.count / total), say("Technology news", "科技新闻占比")),
     ),
   );
 }
@@ -70,7 +70,7 @@ export function volumePanel({ periods, tech }, layers, show) {
   return panel("volume", heading, note(aside), chart);
 }
 
-export function categoriesPanel({ total }, layers, show) {
+export function categoriesPanel({ total, tech }, layers, show) {
   const heading = say("Categories", "类别构成");
   const entry = ({ label, name, colour, count }) =>
     html(
@@ -82,5 +82,8 @@ export function categoriesPanel({ total }, layers, show) {
     );
   const column = (key) => layers.map((layer) => layer[key]);
   const chart = ring(heading, column("name"), column("count"), column("colour"));
-  return panel("categories", heading, null, html("div.mix", chart, html("ul.legend", layers.map(entry))));
+  const techShare = `${number(tech.count)} (${percent(tech.count / total)})`;
+  const techLine = say(`Technology news, in any category: ${techShare}`, `科技新闻（不分类别）：${techShare}`);
+  const mix = html("div.mix", chart, html("ul.legend", layers.map(entry)));
+  return panel("categories", heading, null, mix, tech.count > 0 && button(".link", techLine, () => show({ isTech: true })));
 }

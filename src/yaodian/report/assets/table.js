@@ -75,14 +75,14 @@ function filterControls({ documents, periods, tech }, filter, narrow, show) {
   const onchange = (event) => narrow({ isTech: event.target.checked });
   const chooser = (key, name, everything, options) =>
     dropdown(name, [[undefined, everything], ...options], filter[key], (value) => narrow({ [key]: value }));
-  const dropKeyword = () => show({ ...filter, query: "", isTech: false, keyword: undefined });
+  const dropKeyword = () => show({ ...filter, keyword: undefined });
   return [
-    html("input", { type: "search", placeholder: search, "aria-label": search, oninput }),
+    html("input", { type: "search", value: filter.query, placeholder: search, "aria-label": search, oninput }),
     labels.length > 1 &&
       chooser("label", say("Category", "类别"), say("All categories", "全部类别"), labels.map((label) => [label, labelName(label)])),
     periods &&
       chooser("period", say("Period", "时段"), say("Any time", "全部时间"), periods.starts.map((_, at) => [at, periodName(periods, at)])),
-    tech.count > 0 && html("label.check", html("input", { type: "checkbox", onchange }), say("Technology only", "只看科技")),
+    tech.count > 0 && html("label.check", html("input", { type: "checkbox", checked: filter.isTech, onchange }), say("Technology only", "只看科技")),
     filter.keyword &&
       button(".chip.chosen", `${filter.keyword} ×`, dropKeyword, { title: say("Remove this filter", "取消筛选") }),
   ];

@@ -10,9 +10,10 @@ const EVENTS_AT_FIRST = 10;
 const EVENTS_AT_A_TIME = 30;
 const POSTS_AT_A_TIME = 10;
 
-const byTime = (events) => events.toSorted((a, b) => (a.start ?? "~").localeCompare(b.start ?? "~"));
+const moment = (event) => (event.date ? Date.parse(event.date) : Number.MAX_SAFE_INTEGER);
+const byTime = (events) => events.toSorted((a, b) => moment(a) - moment(b));
 
-// `report.events` comes largest first. The timeline begins with the largest and fills in the rest.
+// `report.events` comes most important first. The timeline begins with those and fills in the rest.
 export function eventsPanel(report) {
   const { events } = report;
   const isDated = events.some((event) => event.start);
@@ -55,7 +56,7 @@ function eventItem(event, report) {
   ];
   const summary = html(
     "summary",
-    html("span.date", event.start && [when(event.start, "day"), spansYears && html("small", event.start.slice(0, 4))]),
+    html("span.date", event.date && [when(event.date, "day"), spansYears && html("small", event.date.slice(0, 4))]),
     html("span.dot", { style: { "--size": Math.sqrt(event.count / report.largest_event) } }),
     html("span.headline", html("h3", event.title), html("span.note", facts.filter(Boolean).join(" · "))),
     report.periods && sparkline(event.series),

@@ -83,6 +83,7 @@ function comparison(article, found, filed) {
     fill(reading, markedArticle(article, listed, chosen, (keyword) => pick(method, keyword)));
     fill(reasons, evidenceView(method, chosen, found[method].indexOf(chosen) + 1));
     graph.stress(chosen.text);
+    reasons.scrollIntoView({ block: "nearest" });
     for (const [keyword, element] of buttons) {
       element.setAttribute("aria-pressed", keyword === chosen);
       element.classList.toggle("same", keyword.text === chosen.text);
@@ -104,11 +105,13 @@ function comparison(article, found, filed) {
   const [method, [best]] = Object.entries(found).find(([, keywords]) => keywords.length);
   pick(method, best);
   const graphHint = note(say("A larger word ranks higher; a thicker line is a stronger link", "词越大排名越高，线越粗联系越紧"));
-  return [
-    html("div.band", panel("text", say("Keywords in the text", "文中的关键词"), filed, reading), panel("reasons", say("Why this keyword", "入选理由"), null, reasons)),
+  return html(
+    "div.workbench",
+    panel("text", say("Keywords in the text", "文中的关键词"), filed, reading),
+    panel("reasons", say("Why this keyword", "入选理由"), null, reasons),
     panel("compared", say("Methods side by side", "各方法对比"), note(say("Pick a keyword to see its reasons", "点选关键词查看理由")), lists),
     found.ltwpr.length > 1 && panel("graph", say("LTWPR's word graph", "LTWPR 词图"), graphHint, graph.element),
-  ];
+  );
 }
 
 function markedArticle(article, keywords, chosen, pick) {

@@ -43,7 +43,7 @@ export function evidenceView(method, keyword, place) {
   ];
   const strongest = features.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
   return [
-    html("h3.keyword", keyword.text, " ", html("small", say(`no. ${place} by ${methodName(method)}`, `${methodName(method)}，第 ${place} 名`))),
+    html("h3.keyword", keyword.text, " ", html("small", say(`${methodName(method)}, no. ${place}`, `${methodName(method)}，第 ${place} 名`))),
     html("dl.facts", facts.map(([name, value]) => html("div", html("dt", name), html("dd", value)))),
     note(methodFacts()[method]?.[1]),
     bars(say("What counted most", "影响最大的特征"), strongest.map(({ name, effect, value }) => [name.replaceAll("_", " "), effect, brief(Number(value))])),

@@ -20,7 +20,7 @@ function graphOf(keywords) {
 
 // Settles the nodes at once, wide or tall to suit the screen, and gives the box that holds them.
 function arrange(nodes, links) {
-  const [pullX, pullY] = innerWidth > NARROW_SCREEN ? [0.035, 0.22] : [0.3, 0.12];
+  const [pullX, pullY] = innerWidth > NARROW_SCREEN ? [0.05, 0.16] : [0.3, 0.12];
   d3.forceSimulation(nodes)
     .force("link", d3.forceLink(links).distance(70))
     .force("apart", d3.forceManyBody().strength(-260))
