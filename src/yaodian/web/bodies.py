@@ -48,7 +48,10 @@ async def read_body(request: Request, limit: int) -> bytes:
 
 
 def parse_body(body: bytes, shape: type[Shape]) -> Shape:
-    value = parse_line(body.removeprefix(b"\xef\xbb\xbf"))
+    try:
+        value = parse_line(body.decode("utf-8-sig"))
+    except UnicodeError:
+        raise InputError("the body is not UTF-8; encode it so, or escape it as ASCII") from None
     if not isinstance(value, dict):
         needed = [name for name, field in shape.model_fields.items() if field.is_required()]
         raise InputError(f"the body must be a JSON object with {' and '.join(needed)}; see /docs")

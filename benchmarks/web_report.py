@@ -1,0 +1,85 @@
+"""A report on 50,000 posts: its size, and how fast its page answers in Chromium.
+
+Each post is made of the halves of two real ones that are near in time, so that hardly any two are
+the same.
+"""
+
+import random
+import resource
+import shutil
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.harness import SHARED, print_table
+from yaodian.document import Document
+from yaodian.formats import read
+from yaodian.report import Report
+
+POSTS = 50_000
+NEIGHBOURS = 40
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update"]
+# Each action is timed in the page, up to the end of the layout that it causes.
+ACTIONS = {
+    "first search": "search('疫情')",
+    "next search": "search('中国 发布')",
+    "pick a keyword": "document.querySelector('.top-keywords .name').click()",
+    "show more events": "document.querySelector('.events > .more').click()",
+    "switch language": "document.querySelector('.language').click()",
+}
+TIMED = """() => {
+    const search = (value) => Object.assign(document.querySelector("[type=search]"), { value })
+        .dispatchEvent(new Event("input"));
+    const began = performance.now();
+    ACTION;
+    document.body.offsetHeight;
+    return performance.now() - began;
+}"""
+
+
+def generated_posts() -> list[Document]:
+    real = list(read(SHARED / "data/exports/weiboSpider-2021_peoples-daily.csv"))
+    pick = random.Random(0).randrange
+    posts = []
+    for number in range(POSTS):
+        at = pick(len(real))
+        one, other = real[at].text, real[max(0, at - pick(NEIGHBOURS))].text
+        text = one[: len(one) // 2 + pick(10)] + other[len(other) // 2 :]
+        posts.append(replace(real[at], id=str(number), text=text))
+    return posts
+
+
+def page_rows(path: Path):
+    with sync_playwright() as playwright:
+        chromium = shutil.which("chromium")
+        page = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS).new_page()
+        page.goto(path.as_uri())
+        loaded = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd")
+        yield "open the file", f"{loaded:,.0f} ms"
+        for name, action in ACTIONS.items():
+            yield name, f"{page.evaluate(TIMED.replace('ACTION', action)):,.0f} ms"
+        print(page.locator(".left-out").inner_text())
+
+
+def main() -> None:
+    posts = generated_posts()
+    Report(posts[:500])
+    with tempfile.TemporaryDirectory() as folder:
+        path, began = Path(folder, "report.html"), time.process_time()
+        report = Report(posts)
+        report.save(path)
+        rows = [
+            ("CPU time to make it", f"{time.process_time() - began:.0f} s"),
+            ("peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000:,} MB"),
+            ("file", f"{path.stat().st_size / 1e6:.1f} MB"),
+            ("posts listed", f"{len(report.data['documents']):,}"),
+            *page_rows(path),
+        ]
+    print_table([f"{POSTS:,} posts", ""], rows)
+
+
+if __name__ == "__main__":
+    main()
