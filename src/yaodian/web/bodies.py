@@ -1,6 +1,7 @@
 """Read a request's body within limits of size and time."""
 
 import asyncio
+import codecs
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -49,9 +50,11 @@ async def read_body(request: Request, limit: int) -> bytes:
 
 def parse_body(body: bytes, shape: type[Shape]) -> Shape:
     try:
-        value = parse_line(body.decode("utf-8-sig"))
-    except UnicodeError:
-        raise InputError("the body is not UTF-8; encode it so, or escape it as ASCII") from None
+        value = parse_line(body.removeprefix(codecs.BOM_UTF8))
+    except InputError as error:
+        if isinstance(error.__context__, UnicodeError):
+            raise InputError("the body is not UTF-8; encode it so, or escape it as ASCII") from None
+        raise
     if not isinstance(value, dict):
         needed = [name for name, field in shape.model_fields.items() if field.is_required()]
         raise InputError(f"the body must be a JSON object with {' and '.join(needed)}; see /docs")

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from yaodian.document import Document
 from yaodian.errors import InputError, LimitError, YaodianError
 from yaodian.formats import Columns, Reader, Source, write_results
+from yaodian.formats.columns import MissingColumnError
 from yaodian.pipeline import Pipeline
 from yaodian.report import Report
 
@@ -139,8 +140,8 @@ class Upload:
         self._first_error = self._first_error or error
         self.status.skipped += 1
         self._note(error)
-        if names := getattr(error, "columns", None):
-            self._add_table(self.status.name, Columns({}, names))
+        if isinstance(error, MissingColumnError):
+            self._add_table(self.status.name, Columns({}, error.columns))
 
     def _note(self, message: object) -> None:
         if len(self.status.notes) < MOST_NOTES:
