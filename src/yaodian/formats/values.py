@@ -60,7 +60,7 @@ def as_name(value: Any) -> str | None:
 def as_id(value: Any) -> str | None:
     """pandas writes the id 12 as 12.0 once its column has a gap."""
     name = as_name(value)
-    return name[:-2] if name and name[-2:] == ".0" and name[:-2].isdecimal() else name
+    return name[:-2] if name and name.endswith(".0") and name[:-2].isdecimal() else name
 
 
 def as_lines(value: Any) -> tuple[str, ...]:
@@ -86,10 +86,9 @@ def as_count(value: Any) -> int:
     """735, "3061.0", "1,024", "1.2万", and "100万+", which gives its floor."""
     if type(value) is int:
         return value
-    text = as_text(value)
-    if text.isdecimal():
-        return int(text)
-    text = unicodedata.normalize("NFKC", text).strip().lower()
+    if type(value) is str and value.isdecimal():
+        return int(value)
+    text = unicodedata.normalize("NFKC", as_text(value)).strip().lower()
     if isinstance(value, str) and _DOTTED_THOUSANDS.fullmatch(text):
         return int(text.replace(".", ""))
     match = _COUNT.fullmatch(text)
