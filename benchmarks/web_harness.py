@@ -80,5 +80,6 @@ def _run(listener: socket.socket, library: str | None) -> None:
     jieba.setLogLevel(logging.WARNING)
     pipeline = Pipeline()
     app = create_app(Library(library) if library else pipeline)
-    app.post("/api/jieba")(JobRunner(lambda: pipeline, may_wait=False).endpoint(JiebaJob))
+    endpoint = JobRunner(lambda: pipeline, may_wait=False).endpoint(JiebaJob)
+    app.post("/api/jieba", include_in_schema=False)(endpoint)
     run_app(app, listener)

@@ -15,7 +15,7 @@ from yaodian.web.shapes import Results
 
 MOST_BODY_BYTES = 64 * MEGABYTE
 SHORT_BODY_BYTES = MEGABYTE
-LIGHT_BODY_BYTES = 32_000
+TINY_BODY_BYTES = 32_000
 SHORT_PLACES, LONG_PLACES = 256, 8
 
 JOBS: list[tuple[str, type[Job], Any, str]] = [
@@ -30,7 +30,8 @@ class JobRunner:
     def __init__(self, pipeline: Callable[[], Pipeline], may_wait: bool) -> None:
         """If getting the pipeline `may_wait`, even a light job keeps off the event loop."""
         self._pipeline, self._may_wait = pipeline, may_wait
-        self._short = Lane("short jobs", threads=4, places=SHORT_PLACES)
+        self._tiny = Lane("jobs under 32 KB", threads=2, places=SHORT_PLACES)
+        self._short = Lane("jobs under 1 MB", threads=2, places=SHORT_PLACES)
         self._long = Lane("jobs over 1 MB", threads=2, places=LONG_PLACES)
 
     def add_routes(self, router: APIRouter) -> None:
@@ -50,12 +51,12 @@ class JobRunner:
             lane = self._long if is_long else self._short
             with lane.place():
                 body = await read_body(request, MOST_BODY_BYTES)
-                if len(body) > LIGHT_BODY_BYTES:
+                if len(body) > TINY_BODY_BYTES:
                     return await lane.start(lambda: self._reply(parse_body(body, kind)))
                 job = parse_body(body, kind)
                 if job.is_light and not self._may_wait:
                     return self._reply(job)
-                return await self._short.start(lambda: self._reply(job))
+                return await self._tiny.run(lambda: self._reply(job))
 
         return answer
 

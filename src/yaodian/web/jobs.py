@@ -72,24 +72,26 @@ class Job(BaseModel):
 
 
 class _Explainable(Job):
-    explain: bool = Field(False, description="Add the evidence behind each score.")
+    explain: bool = Field(default=False, description="Add the evidence behind each score.")
 
 
 class KeywordsJob(_Explainable):
     k: Annotated[int, Field(ge=1, le=MOST_KEYWORDS)] | Literal["auto"] = Field(
-        10, description="How many keywords each document gets."
+        default=10, description="How many keywords each document gets."
     )
     method: Annotated[str, WithJsonSchema({"enum": list(METHODS)})] = Field(
-        "auto", description="How keywords are scored."
+        default="auto", description="How keywords are scored."
     )
     words: list[str] = _entries("Words to keep whole, besides the server's.")
     stop: list[str] = _entries("Words never to return, besides the server's.")
     synonyms: list[str | list[str]] = _entries("Groups of names, the preferred one first.")
     tags: list[str | list[str]] = _entries("Return only these tags, or the server's.")
-    title_weight: float | None = Field(None, gt=0, lt=1, description="ltwpr: α.")
-    window: int | None = Field(None, ge=2, le=20, description="ltwpr, textrank.")
-    damping: float | None = Field(None, gt=0, lt=1, description="ltwpr, textrank.")
-    idf: Literal["built-in", "collection"] | None = Field(None, description="tfidf: whose IDF.")
+    title_weight: float | None = Field(default=None, gt=0, lt=1, description="ltwpr: α.")
+    window: int | None = Field(default=None, ge=2, le=20, description="ltwpr, textrank.")
+    damping: float | None = Field(default=None, gt=0, lt=1, description="ltwpr, textrank.")
+    idf: Literal["built-in", "collection"] | None = Field(
+        default=None, description="tfidf: whose IDF."
+    )
 
     def records(self, pipeline: Pipeline) -> Records:
         lists = {"words": self.words, "stop": self.stop}
@@ -108,7 +110,7 @@ class KeywordsJob(_Explainable):
 
 
 class TechJob(_Explainable):
-    threshold: float = Field(0.5, ge=0, le=1, description="The least score that counts.")
+    threshold: float = Field(default=0.5, ge=0, le=1, description="The least score that counts.")
     words: list[str] = _entries("More technology terms.")
 
     def records(self, pipeline: Pipeline) -> Records:
@@ -130,11 +132,13 @@ class ClassifyJob(_Explainable):
 
 
 class EventsJob(Job):
-    method: Literal["auto", "paper"] = Field("auto", description="How posts are grouped.")
-    granularity: float = Field(1.0, ge=0.1, le=10, description="Above 1 for smaller events.")
-    by: str | None = Field(None, description="Keep posts apart by a field, such as author.")
-    sort: Order = Field("time", description="Oldest first, or most important first.")
-    min_posts: int = Field(1, ge=1, description="List only events with this many posts.")
+    method: Literal["auto", "paper"] = Field(default="auto", description="How posts are grouped.")
+    granularity: float = Field(
+        default=1.0, ge=0.1, le=10, description="Above 1 for smaller events."
+    )
+    by: str | None = Field(default=None, description="Keep posts apart by a field, such as author.")
+    sort: Order = Field(default="time", description="Oldest first, or most important first.")
+    min_posts: int = Field(default=1, ge=1, description="List only events with this many posts.")
 
     @property
     def is_light(self) -> bool:
@@ -160,4 +164,9 @@ def _extended(pipeline: Pipeline, **lists: Any) -> Pipeline:
     own = pipeline.settings
     added = Settings.load(**{name: entries for name, entries in lists.items() if entries}).given()
     joined: dict[str, Any] = {name: [*(getattr(own, name) or ()), *added[name]] for name in added}
-    return Pipeline(replace(own, **joined), pipeline.workers)
+    # A copy keeps the models that are loaded, and the corrections that they have learned.
+    extended = copy.copy(pipeline)
+    extended.settings = replace(own, **joined)
+    for built_from_lists in "extractor", "detector":
+        vars(extended).pop(built_from_lists, None)
+    return extended

@@ -1,4 +1,4 @@
-"""Bounded queues of work. Short and long jobs have a lane each, so neither waits for the other."""
+"""Bounded queues of work. Jobs of each size have a lane, so a short one never waits for a long."""
 
 import asyncio
 from collections.abc import Callable, Iterator

@@ -25,15 +25,19 @@ LIBRARY_PLACES = 256
 class SearchOptions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    q: str = Field("", max_length=1_000, description="The words; with none, the newest come first.")
-    k: int = Field(20, ge=1, le=MOST_HITS, description="How many documents to return.")
-    since: str | None = Field(None, description="From this time on.")
-    until: str | None = Field(None, description="Up to this time, or through this day.")
-    category: str | None = Field(None, description="This class and those below it.")
-    tech: bool | None = Field(None, description="Only technology news, or only the rest.")
-    site: str | None = Field(None, description="A site's name or domain.")
-    related: bool | None = Field(None, description="Always, or never, add related words.")
-    details: bool = Field(False, description="Add the snippet's `marks`, and `likely` classes.")
+    q: str = Field(
+        default="", max_length=1_000, description="The words; with none, the newest come first."
+    )
+    k: int = Field(default=20, ge=1, le=MOST_HITS, description="How many documents to return.")
+    since: str | None = Field(default=None, description="From this time on.")
+    until: str | None = Field(default=None, description="Up to this time, or through this day.")
+    category: str | None = Field(default=None, description="This class and those below it.")
+    tech: bool | None = Field(default=None, description="Only technology news, or only the rest.")
+    site: str | None = Field(default=None, description="A site's name or domain.")
+    related: bool | None = Field(default=None, description="Always, or never, add related words.")
+    details: bool = Field(
+        default=False, description="Add the snippet's `marks`, and `likely` classes."
+    )
 
     def filters(self) -> dict[str, Any]:
         return self.model_dump(include={"since", "until", "category", "tech", "site"})

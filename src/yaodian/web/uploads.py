@@ -30,14 +30,18 @@ class UploadOptions(BaseModel):
 
     name: str = Field(min_length=1, max_length=255, description="The file's name, as a label.")
     column: list[Annotated[str, Field(pattern="=")]] = Field(
-        [], description="FIELD=NAME: the column that holds a field. Repeatable."
+        default=[], description="FIELD=NAME: the column that holds a field. Repeatable."
     )
-    sheet: str | None = Field(None, description="Read only this sheet, by name or number.")
-    encoding: str | None = Field(None, description="Such as gb18030; found by default.")
-    format: str | None = Field(None, description="csv, tsv, json, jsonl, html, md, txt or lines.")
-    day_first: bool | None = Field(None, description="How to read 01/02/2024.")
-    now: str | None = Field(None, description="When the file was made, for times like 3分钟前.")
-    keep_labels: bool = Field(False, description="Use the file's own labels as categories.")
+    sheet: str | None = Field(default=None, description="Read only this sheet, by name or number.")
+    encoding: str | None = Field(default=None, description="Such as gb18030; found by default.")
+    format: str | None = Field(
+        default=None, description="csv, tsv, json, jsonl, html, md, txt or lines."
+    )
+    day_first: bool | None = Field(default=None, description="How to read 01/02/2024.")
+    now: str | None = Field(
+        default=None, description="When the file was made, for times like 3分钟前."
+    )
+    keep_labels: bool = Field(default=False, description="Use the file's own labels as categories.")
 
     def reading(self) -> dict[str, Any]:
         columns = dict(choice.split("=", 1) for choice in self.column)
