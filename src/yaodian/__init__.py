@@ -17,12 +17,13 @@ _HOMES = {
     "LimitError": "errors",
     "ModelError": "errors",
     "OptionError": "errors",
+    "Report": "report",
     "TechDetector": "categories",
     "YaodianError": "errors",
     "extract_keywords": "keywords",
     "find_events": "events",
     "find_topics": "categories",
-    "read": "formats",
+    "read": "reading",
 }
 __all__ = list(_HOMES)
 

@@ -31,13 +31,14 @@ def source_of(documents: Sequence[Document]) -> str:
     return "".join([f"{document.title}\n{document.text}\n" for document in documents])
 
 
-def clean(documents: Sequence[Document]) -> Text:
+def clean(documents: Sequence[Document], *, keep_noise: bool = False) -> Text:
     source = source_of(documents)
     sizes = [len(part) + 1 for document in documents for part in (document.title, document.text)]
     starts = np.array(list(accumulate(sizes, initial=0)), np.int32)
     chars, kinds = fold_chars(code_points(source), *character_tables())
     text = Text(source, chars, kinds, starts[::2].copy(), starts[1::2].copy())
-    _blank_noise(text)
+    if not keep_noise:
+        _blank_noise(text)
     return text
 
 
