@@ -42,6 +42,16 @@ def test_the_report_agrees_with_the_commands(cli, report):
         assert keyword["count"] == sum(keyword["name"] in r["keywords"] for r in data["documents"])
 
 
+def test_a_daily_greeting_is_no_top_keyword(report):
+    names = [keyword["name"] for keyword in report(EXAMPLES / "posts.csv")["top_keywords"]]
+    assert names and not any("早安" in name or "安澜" in name for name in names)
+
+
+def test_a_row_with_an_unreadable_time_is_kept(report, tmp_path):
+    (tmp_path / "a.csv").write_text("text,time\n芯片量产,某天\n球队夺冠,2026-03-01\n", "utf-8")
+    assert report(tmp_path / "a.csv")["total"] == 2
+
+
 def test_the_file_is_the_same_for_any_number_of_workers(cli, tmp_path):
     for workers in 1, 3:
         cli("report", *FILES, "--workers", workers, "-o", tmp_path / f"{workers}.html")

@@ -39,7 +39,7 @@ def test_an_event_opens_into_its_posts_by_keyboard(page, example):
     expect(page.locator("details[open] h3")).to_have_text(event["title"])
     expect(page.locator(".posts > li")).to_have_count(min(10, event["count"]))
     page.get_by_role("button", name="Show more events").click()
-    expect(page.locator(".timeline > li")).to_have_count(min(40, len(example["events"])))
+    expect(page.locator(".timeline > li")).to_have_count(min(42, len(example["events"])))
 
 
 def test_a_keyword_a_category_or_a_column_narrows_the_table(page, example):

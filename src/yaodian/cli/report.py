@@ -41,7 +41,7 @@ def report(
     output = output.expanduser()
     _check_output(output)
     inputs.check_not_input(output)
-    settings, documents = models.settings(), inputs.documents(need_times=True)
+    settings, documents = models.settings(), inputs.documents(name_odd_cells=True)
     pipeline = Pipeline(settings, workers)
     if library := _only_library(inputs.sources or []):
         with Library(library, workers=workers) as opened:

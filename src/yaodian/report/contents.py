@@ -18,7 +18,7 @@ from yaodian.report.rows import (
     fitting_rows,
     most_wanted_first,
 )
-from yaodian.report.trends import Trends
+from yaodian.report.trends import Trends, without_habits
 from yaodian.text import code_points, fold
 from yaodian.text.characters import to_string
 
@@ -37,12 +37,12 @@ class Contents:
         labels: Sequence[str | None],
         events: Iterable[Event],
     ) -> None:
-        self._annotations = annotations
+        self._annotations = without_habits(annotations)
         self._documents = [annotation.document for annotation in annotations]
         self._labels = [label and label[:LONGEST_TITLE] for label in labels]
         self._events = [event for event in events if len(event.posts) > 1]
         self._periods = find_periods([document.time for document in self._documents])
-        self._trends = Trends(annotation.keywords for annotation in annotations)
+        self._trends = Trends(annotation.keywords for annotation in self._annotations)
 
     def to_record(self) -> dict[str, Any]:
         events = self._events[:MOST_EVENTS]

@@ -10,7 +10,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from yaodian.events.standing import StandingTags
+from yaodian.events.timeline import seconds_of
 from yaodian.keywords import Keyword
+from yaodian.pipeline import Annotation
 from yaodian.report.periods import Periods
 from yaodian.text import fold
 
@@ -19,6 +22,23 @@ LONGEST_NAME = 100
 LEAST_RISING_DOCUMENTS = 3
 LEAST_GROWTH = 2
 SIGNIFICANT_G2 = 6.63
+
+
+def without_habits(annotations: Sequence[Annotation]) -> list[Annotation]:
+    """Drop the keywords that come only from a greeting, or from a recurring column's hashtag."""
+    documents = [annotation.document for annotation in annotations]
+    seconds = seconds_of(documents)
+    order = seconds.argsort(kind="stable")
+    standing = StandingTags([documents[at] for at in order], seconds[order])
+
+    def trimmed(annotation: Annotation) -> Annotation:
+        plain = standing.removed(annotation.document)
+        if plain is annotation.document:
+            return annotation
+        kept = [k for k in annotation.keywords if k.text in plain.text or k.text in plain.title]
+        return annotation._replace(keywords=kept)
+
+    return list(map(trimmed, annotations))
 
 
 class Trends:

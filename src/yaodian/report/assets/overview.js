@@ -83,7 +83,7 @@ export function categoriesPanel({ total, tech }, layers, show) {
   const column = (key) => layers.map((layer) => layer[key]);
   const chart = ring(heading, column("name"), column("count"), column("colour"));
   const techShare = `${number(tech.count)} (${percent(tech.count / total)})`;
-  const techLine = say(`Technology news, in any category: ${techShare}`, `科技新闻（不分类别）：${techShare}`);
+  const techLine = say(`Picked by the technology filter: ${techShare}`, `科技新闻筛选选出：${techShare}`);
   const mix = html("div.mix", chart, html("ul.legend", layers.map(entry)));
   return panel("categories", heading, null, mix, tech.count > 0 && button(".link", techLine, () => show({ isTech: true })));
 }

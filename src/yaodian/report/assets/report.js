@@ -15,18 +15,17 @@ export function reportView(report) {
   const { element: table, show } = documentsPanel(report);
   const layers = categoryLayers(report);
   const band = (...panels) => panels.some(Boolean) && html("div.band", panels);
-  const keywords = [
+  const categories = report.categories.length > 0 && categoriesPanel(report, layers, show);
+  const side = [
+    !report.periods && categories,
     report.top_keywords.length > 0 && topKeywordsPanel(report, show),
     report.rising_keywords.length > 0 && risingKeywordsPanel(report, show),
   ];
   return html(
     "div.report",
     masthead(report),
-    band(
-      report.periods && volumePanel(report, layers, show),
-      report.categories.length > 0 && categoriesPanel(report, layers, show),
-    ),
-    band(report.events.length > 0 && eventsPanel(report), keywords.some(Boolean) && html("div.stack", keywords)),
+    report.periods && band(volumePanel(report, layers, show), categories),
+    report.events.length ? band(eventsPanel(report), side.some(Boolean) && html("div.stack", side)) : band(...side),
     leftOutNotice(report),
     table,
   );

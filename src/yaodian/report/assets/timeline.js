@@ -6,7 +6,7 @@ import { between, counted, number, say, when } from "./language.js";
 import { documentBody } from "./passage.js";
 import { button, growingList, note, panel, segments } from "./widgets.js";
 
-const EVENTS_AT_FIRST = 10;
+const EVENTS_AT_FIRST = 12;
 const EVENTS_AT_A_TIME = 30;
 const POSTS_AT_A_TIME = 10;
 
@@ -18,7 +18,7 @@ export function eventsPanel(report) {
   const { events } = report;
   const isDated = events.some((event) => event.start);
   const items = new Map();
-  const list = html("ol.timeline");
+  const list = html(isDated ? "ol.timeline" : "ol.timeline.undated");
   const aside = note();
   let [shown, order] = [EVENTS_AT_FIRST, isDated ? "time" : "size"];
 
