@@ -3,14 +3,13 @@
 import base64
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from yaodian.formats import json_line
 
 ASSETS = Path(__file__).parent / "assets"
-STYLES = (ASSETS / "base.css", ASSETS / "report.css")
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -23,13 +22,15 @@ class Page(NamedTuple):
 def render_page(
     template: str,
     entry: Path,
-    styles: Sequence[Path],
     data: Mapping[str, Any],
     *,
     calls_its_server: bool = False,
 ) -> Page:
+    """The page gets the shared styles, and those beside its `entry` script."""
     import jinja2
 
+    folders = dict.fromkeys((ASSETS, entry.parent))
+    styles = (path for folder in folders for path in sorted(folder.glob("styles/*.css")))
     scripts = _scripts(entry)
     style = "\n".join(path.read_text("utf-8") for path in styles)
     rules = [

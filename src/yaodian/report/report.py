@@ -9,7 +9,7 @@ from yaodian.document import Document
 from yaodian.events import find_events
 from yaodian.pipeline import Annotation, Pipeline
 from yaodian.report.contents import Contents
-from yaodian.report.pages import ASSETS, STYLES, render_page
+from yaodian.report.pages import ASSETS, render_page
 from yaodian.report.rows import LONGEST_TITLE
 
 Language = Literal["zh", "en"]
@@ -80,4 +80,4 @@ class Report:
 
 
 def report_page(data: Mapping[str, Any]) -> bytes:
-    return render_page("report.html", ASSETS / "standalone.js", STYLES, data).html
+    return render_page("report.html", ASSETS / "standalone.js", data).html

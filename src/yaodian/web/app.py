@@ -11,7 +11,7 @@ from yaodian import __version__
 from yaodian.keywords import METHODS
 from yaodian.library import Library
 from yaodian.pipeline import Pipeline
-from yaodian.report.pages import STYLES, render_page
+from yaodian.report.pages import render_page
 from yaodian.web.api import JobRunner
 from yaodian.web.bodies import MEGABYTE
 from yaodian.web.guard import OPEN_PATHS, Guard
@@ -77,8 +77,7 @@ async def access() -> None:
 
 def _add_page(app: FastAPI, **facts: bool) -> None:
     data = {"methods": list(METHODS), "upload_megabytes": MOST_UPLOAD_BYTES // MEGABYTE, **facts}
-    styles = (*STYLES, ASSETS / "app.css")
-    html, policy = render_page("page.html", ASSETS / "app.js", styles, data, calls_its_server=True)
+    html, policy = render_page("page.html", ASSETS / "app.js", data, calls_its_server=True)
     headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
 
     async def page() -> Response:

@@ -3,7 +3,15 @@
 import "./vendor/chart.min.js";
 import { html, svg } from "./dom.js";
 
-export const PALETTE = ["#27537a", "#d9a441", "#4f9488", "#8a6a9e", "#8fb3cf", "#9c7b5b", "#a3ad6b"];
+export const PALETTE = [
+  "#27537a",
+  "#d9a441",
+  "#4f9488",
+  "#8a6a9e",
+  "#8fb3cf",
+  "#9c7b5b",
+  "#a3ad6b",
+];
 export const ACCENT = "#bd3a2b";
 export const NEUTRAL = "#cbc6bb";
 
@@ -34,7 +42,11 @@ export function stackedColumns(description, labels, layers, { heading, onpick })
       datasets: { bar: { categoryPercentage: 0.86, barPercentage: 0.94, maxBarThickness: 64 } },
       onClick: (_, bars) => bars.length && onpick(bars[0].index),
       scales: {
-        x: { stacked: true, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 24 } },
+        x: {
+          stacked: true,
+          grid: { display: false },
+          ticks: { maxRotation: 0, autoSkipPadding: 24 },
+        },
         y: {
           stacked: true,
           border: { display: false },
@@ -68,6 +80,10 @@ export function sparkline(values, stressFrom = Infinity) {
     const kind = !value ? ".nil" : at >= stressFrom ? ".stressed" : "";
     return svg(`rect${kind}`, { x: at + 0.1, y: 20 - height, width: 0.8, height });
   });
-  const box = { viewBox: `0 0 ${values.length} 20`, preserveAspectRatio: "none", "aria-hidden": true };
+  const box = {
+    viewBox: `0 0 ${values.length} 20`,
+    preserveAspectRatio: "none",
+    "aria-hidden": true,
+  };
   return svg("svg.sparkline", box, columns);
 }

@@ -2,10 +2,26 @@
 
 const CHINESE = "zh-Hans";
 const ENGLISH_SECTIONS = {
-  科技: "Technology", 财经: "Business", 体育: "Sport", 娱乐: "Entertainment", 教育: "Education",
-  时政: "Politics", 社会: "Society", 国际: "World", 军事: "Military", 健康: "Health",
-  文化: "Culture", 旅游: "Travel", 汽车: "Cars", 房产: "Property", 游戏: "Games",
-  时尚: "Fashion", 家居: "Home", 农业: "Farming", 职场: "Work", 生活: "Lifestyle",
+  科技: "Technology",
+  财经: "Business",
+  体育: "Sport",
+  娱乐: "Entertainment",
+  教育: "Education",
+  时政: "Politics",
+  社会: "Society",
+  国际: "World",
+  军事: "Military",
+  健康: "Health",
+  文化: "Culture",
+  旅游: "Travel",
+  汽车: "Cars",
+  房产: "Property",
+  游戏: "Games",
+  时尚: "Fashion",
+  家居: "Home",
+  农业: "Farming",
+  职场: "Work",
+  生活: "Lifestyle",
 };
 const DATE_PARTS = {
   minute: { year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" },
@@ -25,7 +41,8 @@ export function setLanguage(wanted) {
 }
 
 export const number = (value) => value.toLocaleString("en");
-export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+export const percent = (share) =>
+  share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 export const counted = (count, noun, chinese) =>
   say(`${number(count)} ${noun}${count === 1 ? "" : "s"}`, `${number(count)} ${chinese}`);
 

@@ -23,7 +23,8 @@ export function masthead(report) {
       "dl.figures",
       figure(number(total), say("Documents", "篇文档")),
       events > 0 && figure(number(events), say("Events", "个事件")),
-      report.categories.length > 0 && figure(percent(tech.count / total), say("Technology news", "科技新闻占比")),
+      report.categories.length > 0 &&
+        figure(percent(tech.count / total), say("Technology news", "科技新闻占比")),
     ),
   );
 }
@@ -50,12 +51,19 @@ export function volumePanel({ periods, tech }, layers, show) {
   const describe = (at) => [
     periodName(periods, at),
     counted(periods.counts[at], "document", "篇") +
-      say(`, ${number(tech.series[at])} on technology`, `，其中科技新闻 ${number(tech.series[at])} 篇`),
+      say(
+        `, ${number(tech.series[at])} on technology`,
+        `，其中科技新闻 ${number(tech.series[at])} 篇`,
+      ),
   ];
   const chart = stackedColumns(
     heading,
     periods.starts.map((start) => when(start, periods.unit)),
-    layers.map(({ name, series, colour }) => ({ label: name, data: series, backgroundColor: colour })),
+    layers.map(({ name, series, colour }) => ({
+      label: name,
+      data: series,
+      backgroundColor: colour,
+    })),
     { heading: describe, onpick: (period) => show({ period }) },
   );
   const { uncharted } = periods;
@@ -83,7 +91,16 @@ export function categoriesPanel({ total, tech }, layers, show) {
   const column = (key) => layers.map((layer) => layer[key]);
   const chart = ring(heading, column("name"), column("count"), column("colour"));
   const techShare = `${number(tech.count)} (${percent(tech.count / total)})`;
-  const techLine = say(`Picked by the technology filter: ${techShare}`, `科技新闻筛选选出：${techShare}`);
+  const techLine = say(
+    `Picked by the technology filter: ${techShare}`,
+    `科技新闻筛选选出：${techShare}`,
+  );
   const mix = html("div.mix", chart, html("ul.legend", layers.map(entry)));
-  return panel("categories", heading, null, mix, tech.count > 0 && button(".link", techLine, () => show({ isTech: true })));
+  return panel(
+    "categories",
+    heading,
+    null,
+    mix,
+    tech.count > 0 && button(".link", techLine, () => show({ isTech: true })),
+  );
 }

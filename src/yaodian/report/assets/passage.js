@@ -13,12 +13,17 @@ export function documentBody(row, { withTime = false, find = () => [] }) {
   const { title = "", text = "", title_spans: titleSpans = [], text_spans: textSpans = [] } = row;
   const found = find(text);
   const firstFound = found[0]?.[0] ?? 0;
-  const from = firstFound > PASSAGE_CHARACTERS - LEAD_IN_CHARACTERS ? firstFound - LEAD_IN_CHARACTERS : 0;
+  const from =
+    firstFound > PASSAGE_CHARACTERS - LEAD_IN_CHARACTERS ? firstFound - LEAD_IN_CHARACTERS : 0;
   const body = html("p.text");
   const toggle = button(".link", "", () => draw(!body.classList.contains("whole")));
   function draw(isWhole) {
     const passage = isWhole ? [] : [from, PASSAGE_CHARACTERS];
-    fill(body, highlighted(text, [...found, ...textSpans], ...passage), isWhole && row.is_cut && "…");
+    fill(
+      body,
+      highlighted(text, [...found, ...textSpans], ...passage),
+      isWhole && row.is_cut && "…",
+    );
     body.classList.toggle("whole", isWhole);
     toggle.setAttribute("aria-expanded", isWhole);
     fill(toggle, isWhole ? say("Less", "收起") : say("More", "展开"));

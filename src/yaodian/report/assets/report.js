@@ -10,7 +10,11 @@ import { emptyState } from "./widgets.js";
 
 export function reportView(report) {
   if (!report.total) {
-    return html("div.report", masthead(report), emptyState(say("There are no documents to report on.", "没有可分析的文档。")));
+    return html(
+      "div.report",
+      masthead(report),
+      emptyState(say("There are no documents to report on.", "没有可分析的文档。")),
+    );
   }
   const { element: table, show } = documentsPanel(report);
   const layers = categoryLayers(report);
@@ -25,7 +29,9 @@ export function reportView(report) {
     "div.report",
     masthead(report),
     report.periods && band(volumePanel(report, layers, show), categories),
-    report.events.length ? band(eventsPanel(report), side.some(Boolean) && html("div.stack", side)) : band(...side),
+    report.events.length
+      ? band(eventsPanel(report), side.some(Boolean) && html("div.stack", side))
+      : band(...side),
     leftOutNotice(report),
     table,
   );

@@ -12,7 +12,11 @@ function drawReport() {
     "Made by Yaodian. Keywords, categories and events are found automatically; check them before you quote them.",
     "由要点（Yaodian）生成。关键词、类别和事件均为自动识别，引用前请核对。",
   );
-  const parts = [topBar(null, drawReport), html("main", reportView(embedded)), html("footer.note", caveat)];
+  const parts = [
+    topBar(null, drawReport),
+    html("main", reportView(embedded)),
+    html("footer.note", caveat),
+  ];
   fill(document.getElementById("page"), parts);
 }
 

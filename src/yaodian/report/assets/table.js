@@ -38,13 +38,20 @@ export function documentsPanel(report) {
 
   function narrow(change) {
     Object.assign(filter, change);
-    const words = fold(filter.query ?? "").split(/\s+/).filter(Boolean);
+    const words = fold(filter.query ?? "")
+      .split(/\s+/)
+      .filter(Boolean);
     if (words.length) searchable ??= documents.map((row) => fold(allText(row)));
     const rows = documents.filter((row, at) => passes(row, at, words));
     const sought = filter.keyword ? [...words, fold(filter.keyword)] : words;
     const find = (text) => matchSpans(fold(text), sought);
     const all = counted(documents.length, "document", "篇");
-    fill(status, rows.length < documents.length ? say(`${number(rows.length)} of ${all}`, `${number(rows.length)} 篇，共 ${all}`) : all);
+    fill(
+      status,
+      rows.length < documents.length
+        ? say(`${number(rows.length)} of ${all}`, `${number(rows.length)} 篇，共 ${all}`)
+        : all,
+    );
     fill(results, rows.length ? documentTable(report, rows, find, show) : nothingFound(show));
   }
 
@@ -74,22 +81,50 @@ function filterControls({ documents, periods, tech }, filter, narrow, show) {
   const oninput = (event) => narrow({ query: event.target.value });
   const onchange = (event) => narrow({ isTech: event.target.checked });
   const chooser = (key, name, everything, options) =>
-    dropdown(name, [[undefined, everything], ...options], filter[key], (value) => narrow({ [key]: value }));
+    dropdown(name, [[undefined, everything], ...options], filter[key], (value) =>
+      narrow({ [key]: value }),
+    );
   const dropKeyword = () => show({ ...filter, keyword: undefined });
   return [
-    html("input", { type: "search", value: filter.query, placeholder: search, "aria-label": search, oninput }),
+    html("input", {
+      type: "search",
+      value: filter.query,
+      placeholder: search,
+      "aria-label": search,
+      oninput,
+    }),
     labels.length > 1 &&
-      chooser("label", say("Category", "类别"), say("All categories", "全部类别"), labels.map((label) => [label, labelName(label)])),
+      chooser(
+        "label",
+        say("Category", "类别"),
+        say("All categories", "全部类别"),
+        labels.map((label) => [label, labelName(label)]),
+      ),
     periods &&
-      chooser("period", say("Period", "时段"), say("Any time", "全部时间"), periods.starts.map((_, at) => [at, periodName(periods, at)])),
-    tech.count > 0 && html("label.check", html("input", { type: "checkbox", checked: filter.isTech, onchange }), say("Technology only", "只看科技")),
+      chooser(
+        "period",
+        say("Period", "时段"),
+        say("Any time", "全部时间"),
+        periods.starts.map((_, at) => [at, periodName(periods, at)]),
+      ),
+    tech.count > 0 &&
+      html(
+        "label.check",
+        html("input", { type: "checkbox", checked: filter.isTech, onchange }),
+        say("Technology only", "只看科技"),
+      ),
     filter.keyword &&
-      button(".chip.chosen", `${filter.keyword} ×`, dropKeyword, { title: say("Remove this filter", "取消筛选") }),
+      button(".chip.chosen", `${filter.keyword} ×`, dropKeyword, {
+        title: say("Remove this filter", "取消筛选"),
+      }),
   ];
 }
 
 const nothingFound = (show) =>
-  emptyState(say("No document matches. ", "没有符合条件的文档。"), button(".link", say("Clear the filters", "清除筛选"), () => show({})));
+  emptyState(
+    say("No document matches. ", "没有符合条件的文档。"),
+    button(".link", say("Clear the filters", "清除筛选"), () => show({})),
+  );
 
 function documentTable({ first, categories }, rows, find, show) {
   const hasLabels = categories.length > 0;
@@ -97,13 +132,28 @@ function documentTable({ first, categories }, rows, find, show) {
   const tableRow = (row) =>
     html(
       "tr",
-      first && html("td.time", row.time && [when(row.time, "date"), html("small", row.time.slice(11, 16))]),
+      first &&
+        html(
+          "td.time",
+          row.time && [when(row.time, "date"), html("small", row.time.slice(11, 16))],
+        ),
       html("td", documentBody(row, { find })),
       hasLabels && html("td.label", labelName(row.label), row.tech && techBadge()),
       html("td.chips", row.keywords?.map(keywordChip)),
     );
-  const headings = [first && say("Time", "时间"), say("Document", "内容"), hasLabels && say("Category", "类别"), say("Keywords", "关键词")];
-  const head = html("thead", html("tr", headings.filter(Boolean).map((name) => html("th", { scope: "col" }, name))));
+  const headings = [
+    first && say("Time", "时间"),
+    say("Document", "内容"),
+    hasLabels && say("Category", "类别"),
+    say("Keywords", "关键词"),
+  ];
+  const head = html(
+    "thead",
+    html(
+      "tr",
+      headings.filter(Boolean).map((name) => html("th", { scope: "col" }, name)),
+    ),
+  );
   const body = html("tbody");
   return [html("table.rows", head, body), growingList(body, rows, ROWS_AT_A_TIME, tableRow)];
 }
@@ -118,7 +168,11 @@ export function leftOutNotice({ total, documents, events, event_count: eventCoun
         `To stay small, this report lists ${kept} of the ${all} documents: posts from each event first, then the most shared, then an even sample.`,
         `为控制文件大小，本报告列出 ${all} 篇文档中的 ${kept} 篇：先取各事件的文档，再取互动最多的，其余均匀抽样。`,
       ),
-    shortened > 0 && say(`Long texts cut short, and searched only that far: ${cut}.`, `${cut} 篇长文只保留开头，搜索也只到此为止。`),
+    shortened > 0 &&
+      say(
+        `Long texts cut short, and searched only that far: ${cut}.`,
+        `${cut} 篇长文只保留开头，搜索也只到此为止。`,
+      ),
     events.length < eventCount &&
       say(
         `The timeline has the top ${number(events.length)} of ${number(eventCount)} events.`,
@@ -126,5 +180,7 @@ export function leftOutNotice({ total, documents, events, event_count: eventCoun
       ),
   ].filter(Boolean);
   const assurance = say("Charts and counts cover every document.", "图表和统计涵盖全部文档。");
-  return sentences.length > 0 && html("p.notice.left-out", [...sentences, assurance].join(say(" ", "")));
+  return (
+    sentences.length > 0 && html("p.notice.left-out", [...sentences, assurance].join(say(" ", "")))
+  );
 }

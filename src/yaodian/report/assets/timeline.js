@@ -31,14 +31,23 @@ export function eventsPanel(report) {
   function draw() {
     const chosen = events.slice(0, shown);
     for (const event of chosen) if (!items.has(event)) items.set(event, eventItem(event, report));
-    fill(list, (order === "time" ? byTime(chosen) : chosen).map((event) => items.get(event)));
+    fill(
+      list,
+      (order === "time" ? byTime(chosen) : chosen).map((event) => items.get(event)),
+    );
     more.hidden = shown >= events.length;
     const [part, all] = [number(chosen.length), number(report.event_count)];
-    fill(aside, part !== all && say(`the top ${part} of ${all}`, `共 ${all} 个，显示前 ${part} 个`));
+    fill(
+      aside,
+      part !== all && say(`the top ${part} of ${all}`, `共 ${all} 个，显示前 ${part} 个`),
+    );
   }
   draw();
 
-  const orders = [["time", say("By time", "按时间")], ["size", say("By importance", "按重要性")]];
+  const orders = [
+    ["time", say("By time", "按时间")],
+    ["size", say("By importance", "按重要性")],
+  ];
   const chooser = segments(say("Order", "排序"), orders, order, (picked) => {
     order = picked;
     draw();
@@ -56,13 +65,22 @@ function eventItem(event, report) {
   ];
   const summary = html(
     "summary",
-    html("span.date", event.date && [when(event.date, "day"), spansYears && html("small", event.date.slice(0, 4))]),
+    html(
+      "span.date",
+      event.date && [when(event.date, "day"), spansYears && html("small", event.date.slice(0, 4))],
+    ),
     html("span.dot", { style: { "--size": Math.sqrt(event.count / report.largest_event) } }),
-    html("span.headline", html("h3", event.title), html("span.note", facts.filter(Boolean).join(" · "))),
+    html(
+      "span.headline",
+      html("h3", event.title),
+      html("span.note", facts.filter(Boolean).join(" · ")),
+    ),
     report.periods && sparkline(event.series),
   );
   const details = html("details", summary);
-  details.addEventListener("toggle", () => details.append(eventPosts(event, report)), { once: true });
+  details.addEventListener("toggle", () => details.append(eventPosts(event, report)), {
+    once: true,
+  });
   return html("li", details);
 }
 
@@ -73,9 +91,16 @@ function eventPosts(event, report) {
   return html(
     "div.opened",
     event.summary && html("p.summary", event.summary),
-    event.engagement > 0 && note(say(`${engagement} reposts, comments and likes`, `转发、评论和点赞共 ${engagement} 次`)),
+    event.engagement > 0 &&
+      note(say(`${engagement} reposts, comments and likes`, `转发、评论和点赞共 ${engagement} 次`)),
     posts,
     growingList(posts, event.posts, POSTS_AT_A_TIME, post),
-    missing > 0 && note(say(`${number(missing)} more are not in this file.`, `另有 ${number(missing)} 篇未收入本文件。`)),
+    missing > 0 &&
+      note(
+        say(
+          `${number(missing)} more are not in this file.`,
+          `另有 ${number(missing)} 篇未收入本文件。`,
+        ),
+      ),
   );
 }

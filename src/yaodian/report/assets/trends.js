@@ -11,7 +11,11 @@ const TRENDS_AT_FIRST = 10;
 function trendList(keywords, show, draw) {
   const list = html("ol.trends");
   const row = (keyword) =>
-    html("li", button(".name", keyword.name, () => show({ keyword: keyword.name })), draw(keyword));
+    html(
+      "li",
+      button(".name", keyword.name, () => show({ keyword: keyword.name })),
+      draw(keyword),
+    );
   return [list, growingList(list, keywords, TRENDS_AT_FIRST, row)];
 }
 

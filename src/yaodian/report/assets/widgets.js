@@ -32,7 +32,9 @@ export function topBar(middle, redraw) {
 // `options` are [value, text] pairs.
 export function dropdown(label, options, chosen, onpick) {
   const onchange = (event) => onpick(options[event.target.selectedIndex][0]);
-  const items = options.map(([value, text]) => html("option", { selected: value === chosen }, text));
+  const items = options.map(([value, text]) =>
+    html("option", { selected: value === chosen }, text),
+  );
   return html("select", { "aria-label": label, onchange }, items);
 }
 

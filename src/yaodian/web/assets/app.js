@@ -21,8 +21,14 @@ let isAdmitted = !serverFacts.needs_token;
 function drawApp() {
   const wanted = location.hash.slice(1) || (location.pathname === "/docs" ? "api" : "article");
   const [current, , view] = tabs().find(([name]) => name === wanted) ?? tabs()[0];
-  const links = tabs().map(([name, label]) => html("a", { href: `#${name}`, "aria-current": name === current && "page" }, label));
-  fill(document.getElementById("page"), topBar(html("nav", links), drawApp), html("main.app", isAdmitted ? view() : tokenGate()));
+  const links = tabs().map(([name, label]) =>
+    html("a", { href: `#${name}`, "aria-current": name === current && "page" }, label),
+  );
+  fill(
+    document.getElementById("page"),
+    topBar(html("nav", links), drawApp),
+    html("main.app", isAdmitted ? view() : tokenGate()),
+  );
 }
 
 async function admit() {
@@ -31,15 +37,37 @@ async function admit() {
 }
 
 function tokenGate() {
-  const token = html("input", { type: "password", required: true, pattern: "[!-~]+", "aria-label": say("Token", "访问口令") });
+  const token = html("input", {
+    type: "password",
+    required: true,
+    pattern: "[!-~]+",
+    "aria-label": say("Token", "访问口令"),
+  });
   const outcome = html("div");
   const onsubmit = (event) => {
     event.preventDefault();
     rememberToken(token.value);
-    admit().then(drawApp, (error) => fill(outcome, failure(error.status === 401 ? say("the token is wrong", "口令不正确") : error.message)));
+    admit().then(drawApp, (error) =>
+      fill(
+        outcome,
+        failure(error.status === 401 ? say("the token is wrong", "口令不正确") : error.message),
+      ),
+    );
   };
-  const reason = note(say("This server asks for the token that it was started with.", "请输入启动本服务时设置的访问口令。"));
-  return html("form.panel.editor.gate", { onsubmit }, reason, token, html("div", html("button.primary", say("Enter", "进入"))), outcome);
+  const reason = note(
+    say(
+      "This server asks for the token that it was started with.",
+      "请输入启动本服务时设置的访问口令。",
+    ),
+  );
+  return html(
+    "form.panel.editor.gate",
+    { onsubmit },
+    reason,
+    token,
+    html("div", html("button.primary", say("Enter", "进入"))),
+    outcome,
+  );
 }
 
 addEventListener("hashchange", () => {

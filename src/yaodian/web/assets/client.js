@@ -14,7 +14,12 @@ export async function call(path, { method = "GET", json, body, signal } = {}) {
   if (json) [body, headers["Content-Type"]] = [JSON.stringify(json), "application/json"];
   const reply = await fetch(path, { method, headers, body, signal }).catch((error) => {
     if (error.name === "AbortError") throw error;
-    throw new Error(say("The server does not answer. Is yaodian serve still running?", "服务器没有响应，请确认 yaodian serve 仍在运行。"));
+    throw new Error(
+      say(
+        "The server does not answer. Is yaodian serve still running?",
+        "服务器没有响应，请确认 yaodian serve 仍在运行。",
+      ),
+    );
   });
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({}));
@@ -24,7 +29,12 @@ export async function call(path, { method = "GET", json, body, signal } = {}) {
 export const ask = async (path, options) => (await call(path, options)).json();
 
 export const failure = (message) =>
-  html("p.notice.failure", { role: "alert" }, html("b", say("That did not work: ", "未能完成：")), message);
+  html(
+    "p.notice.failure",
+    { role: "alert" },
+    html("b", say("That did not work: ", "未能完成：")),
+    message,
+  );
 
 // Gives a function that fills `place` with what some work returns, or with its error. Starting
 // new work abandons the old, so a slow answer never covers a newer one.

@@ -7,17 +7,54 @@ import { meter, note } from "../../report/assets/widgets.js";
 const REASONS_SHOWN = 8;
 
 const methodFacts = () => ({
-  auto: [say("Default", "默认"), say("A trained model weighs the phrase's features. Blue raises the score, and red lowers it.", "由训练好的模型综合各项特征打分：蓝色加分，红色减分。")],
-  ltwpr: ["LTWPR", say("The score is the word's PageRank in the word graph, weighted up if it is in the title.", "得分是该词在词图中的 PageRank 值，出现在标题中则加权。")],
-  textrank: ["TextRank", say("The score is the sum of its words' PageRanks among neighbouring words.", "得分是各词在共现图中的 PageRank 值之和。")],
-  rake: ["RAKE", say("Each word scores its degree over its frequency, and the phrase their sum.", "每个词的得分是度与词频之比，短语得分是各词之和。")],
-  "rake-mean": [say("Improved RAKE", "改进的 RAKE"), say("As RAKE, with the mean of the words' scores, so that length alone does not win.", "与 RAKE 相同，但取各词得分的平均值，长短语不再占优。")],
-  tfidf: ["TF-IDF", say("The score is how common the word is here, times how rare it is in other news.", "得分是该词在本文中的频率乘以它在其他新闻中的稀有度。")],
+  auto: [
+    say("Default", "默认"),
+    say(
+      "A trained model weighs the phrase's features. Blue raises the score, and red lowers it.",
+      "由训练好的模型综合各项特征打分：蓝色加分，红色减分。",
+    ),
+  ],
+  ltwpr: [
+    "LTWPR",
+    say(
+      "The score is the word's PageRank in the word graph, weighted up if it is in the title.",
+      "得分是该词在词图中的 PageRank 值，出现在标题中则加权。",
+    ),
+  ],
+  textrank: [
+    "TextRank",
+    say(
+      "The score is the sum of its words' PageRanks among neighbouring words.",
+      "得分是各词在共现图中的 PageRank 值之和。",
+    ),
+  ],
+  rake: [
+    "RAKE",
+    say(
+      "Each word scores its degree over its frequency, and the phrase their sum.",
+      "每个词的得分是度与词频之比，短语得分是各词之和。",
+    ),
+  ],
+  "rake-mean": [
+    say("Improved RAKE", "改进的 RAKE"),
+    say(
+      "As RAKE, with the mean of the words' scores, so that length alone does not win.",
+      "与 RAKE 相同，但取各词得分的平均值，长短语不再占优。",
+    ),
+  ],
+  tfidf: [
+    "TF-IDF",
+    say(
+      "The score is how common the word is here, times how rare it is in other news.",
+      "得分是该词在本文中的频率乘以它在其他新闻中的稀有度。",
+    ),
+  ],
 });
 
 export const methodName = (method) => methodFacts()[method]?.[0] ?? method;
 
-const brief = (value) => (Number.isInteger(value) ? number(value) : String(Number(value.toPrecision(3))));
+const brief = (value) =>
+  Number.isInteger(value) ? number(value) : String(Number(value.toPrecision(3)));
 
 function bars(heading, rows) {
   const shown = rows.slice(0, REASONS_SHOWN);
@@ -39,15 +76,41 @@ export function evidenceView(method, keyword, place) {
     [say("Score", "得分"), brief(keyword.score)],
     [say("Mentions", "出现次数"), number(keyword.count)],
     [say("In the title", "见于标题"), isInTitle ? say("Yes", "是") : say("No", "否")],
-    ...Object.entries({ PageRank: rank, TF: tf, IDF: idf }).flatMap(([name, value]) => (value == null ? [] : [[name, brief(value)]])),
+    ...Object.entries({ PageRank: rank, TF: tf, IDF: idf }).flatMap(([name, value]) =>
+      value == null ? [] : [[name, brief(value)]],
+    ),
   ];
   const strongest = features.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
   return [
-    html("h3.keyword", keyword.text, " ", html("small", say(`${methodName(method)}, no. ${place}`, `${methodName(method)}，第 ${place} 名`))),
-    html("dl.facts", facts.map(([name, value]) => html("div", html("dt", name), html("dd", value)))),
+    html(
+      "h3.keyword",
+      keyword.text,
+      " ",
+      html(
+        "small",
+        say(`${methodName(method)}, no. ${place}`, `${methodName(method)}，第 ${place} 名`),
+      ),
+    ),
+    html(
+      "dl.facts",
+      facts.map(([name, value]) => html("div", html("dt", name), html("dd", value))),
+    ),
     note(methodFacts()[method]?.[1]),
-    bars(say("What counted most", "影响最大的特征"), strongest.map(({ name, effect, value }) => [name.replaceAll("_", " "), effect, brief(Number(value))])),
-    bars(say("Its strongest links", "联系最紧的词"), neighbours.map(({ text, weight }) => [text, weight])),
-    bars(say("Its words' scores", "各词得分"), words.map(({ text, score }) => [text, score])),
+    bars(
+      say("What counted most", "影响最大的特征"),
+      strongest.map(({ name, effect, value }) => [
+        name.replaceAll("_", " "),
+        effect,
+        brief(Number(value)),
+      ]),
+    ),
+    bars(
+      say("Its strongest links", "联系最紧的词"),
+      neighbours.map(({ text, weight }) => [text, weight]),
+    ),
+    bars(
+      say("Its words' scores", "各词得分"),
+      words.map(({ text, score }) => [text, score]),
+    ),
   ];
 }

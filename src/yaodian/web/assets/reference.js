@@ -10,16 +10,28 @@ export function referenceView() {
   latestInto(place)(async (signal) => {
     const { info, paths } = await ask("/openapi.json", { signal });
     const operations = Object.entries(paths).flatMap(([path, methods]) =>
-      Object.entries(methods).map(([method, operation]) => operationView(method.toUpperCase(), path, operation)),
+      Object.entries(methods).map(([method, operation]) =>
+        operationView(method.toUpperCase(), path, operation),
+      ),
     );
     const source = html("a.note", { href: "/openapi.json" }, "openapi.json");
-    return panel("reference", `JSON API ${info.version}`, source, html("p", info.description), operations);
+    return panel(
+      "reference",
+      `JSON API ${info.version}`,
+      source,
+      html("p", info.description),
+      operations,
+    );
   });
   return place;
 }
 
 function typeName(schema) {
-  if (schema.anyOf) return schema.anyOf.filter(({ type }) => type !== "null").map(typeName).join(" | ");
+  if (schema.anyOf)
+    return schema.anyOf
+      .filter(({ type }) => type !== "null")
+      .map(typeName)
+      .join(" | ");
   if (schema.enum || schema.const) return (schema.enum ?? [schema.const]).join(" | ");
   if (schema.items) return `[${typeName(schema.items)}]`;
   return [schema.type].flat().join(" | ");
@@ -27,24 +39,63 @@ function typeName(schema) {
 
 function operationView(method, path, { summary, parameters = [], requestBody, responses }) {
   const { properties } = requestBody?.content["application/json"]?.schema ?? {};
-  const inputs = [...parameters.map(({ name, schema }) => [name, schema]), ...Object.entries(properties ?? {})];
+  const inputs = [
+    ...parameters.map(({ name, schema }) => [name, schema]),
+    ...Object.entries(properties ?? {}),
+  ];
   const input = ([name, schema]) =>
-    html("tr", html("td", html("code", name)), html("td.note", typeName(schema)), html("td.note", JSON.stringify(schema.default)), html("td", schema.description));
-  const headings = [say("Name", "名称"), say("Type", "类型"), say("Default", "默认值"), say("Meaning", "说明")];
+    html(
+      "tr",
+      html("td", html("code", name)),
+      html("td.note", typeName(schema)),
+      html("td.note", JSON.stringify(schema.default)),
+      html("td", schema.description),
+    );
+  const headings = [
+    say("Name", "名称"),
+    say("Type", "类型"),
+    say("Default", "默认值"),
+    say("Meaning", "说明"),
+  ];
   return html(
     "details",
     html("summary", html("code", html("b", method), ` ${path}`), " ", html("span.note", summary)),
-    inputs.length > 0 && html("table", html("tr", headings.map((name) => html("th", name))), inputs.map(input)),
-    Object.entries(responses).map(([status, { description }]) => note(html("b", status), ` ${description}`)),
+    inputs.length > 0 &&
+      html(
+        "table",
+        html(
+          "tr",
+          headings.map((name) => html("th", name)),
+        ),
+        inputs.map(input),
+      ),
+    Object.entries(responses).map(([status, { description }]) =>
+      note(html("b", status), ` ${description}`),
+    ),
     properties?.documents && trial(path, { documents: properties.documents.examples[0] }),
   );
 }
 
 function trial(path, example) {
-  const body = html("textarea", { rows: 8, "aria-label": say("Request body", "请求内容") }, JSON.stringify(example, null, 2));
+  const body = html(
+    "textarea",
+    { rows: 8, "aria-label": say("Request body", "请求内容") },
+    JSON.stringify(example, null, 2),
+  );
   const answer = html("div");
   const showAnswer = latestInto(answer);
   const send = () =>
-    showAnswer(async (signal) => html("pre", { tabindex: 0 }, JSON.stringify(await ask(path, { method: "POST", body: body.value, signal }), null, 2)));
-  return html("div.editor", body, html("div", button(".secondary", say("Send", "发送"), send)), answer);
+    showAnswer(async (signal) =>
+      html(
+        "pre",
+        { tabindex: 0 },
+        JSON.stringify(await ask(path, { method: "POST", body: body.value, signal }), null, 2),
+      ),
+    );
+  return html(
+    "div.editor",
+    body,
+    html("div", button(".secondary", say("Send", "发送"), send)),
+    answer,
+  );
 }

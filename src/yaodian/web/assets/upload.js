@@ -22,7 +22,13 @@ export function uploadView() {
     "label.drop-zone",
     html("input", { type: "file", onchange }),
     html("b", say("Drop a file here, or choose one", "把文件拖到这里，或点击选择")),
-    html("span.note", say("Excel, CSV, JSON, Parquet, Word, text, a web page or a Weibo export", "Excel、CSV、JSON、Parquet、Word、文本、网页或微博导出文件")),
+    html(
+      "span.note",
+      say(
+        "Excel, CSV, JSON, Parquet, Word, text, a web page or a Weibo export",
+        "Excel、CSV、JSON、Parquet、Word、文本、网页或微博导出文件",
+      ),
+    ),
   );
   uploadParts = { zone, status: html("div"), report: html("div") };
   drawStatus();
@@ -32,7 +38,8 @@ export function uploadView() {
 
 export function takeFiles(files) {
   if (files.length === 1) startUpload(files[0], { columns: {}, options: {} });
-  else if (files.length) fill(uploadParts.status, failure(say("Drop one file at a time.", "一次只能处理一个文件。")));
+  else if (files.length)
+    fill(uploadParts.status, failure(say("Drop one file at a time.", "一次只能处理一个文件。")));
 }
 
 function forgetUpload() {
@@ -62,7 +69,12 @@ async function followUpload(own, signal) {
   const { file, chosen } = own;
   const limit = serverFacts.upload_megabytes;
   if (file.size > limit * 2 ** 20) {
-    throw new Error(say(`the file is over ${limit} MB; split it, or use yaodian report`, `文件超过 ${limit} MB，请拆分，或改用 yaodian report 命令`));
+    throw new Error(
+      say(
+        `the file is over ${limit} MB; split it, or use yaodian report`,
+        `文件超过 ${limit} MB，请拆分，或改用 yaodian report 命令`,
+      ),
+    );
   }
   const query = new URLSearchParams([
     ["name", file.name],
@@ -92,8 +104,14 @@ function progressOf({ stage, documents = 0, analysed = 0 }) {
   const words = {
     sending: say("Sending the file…", "正在上传…"),
     waiting: say("Waiting for other files…", "正在排队…"),
-    reading: say(`Reading: ${number(documents)} so far…`, `正在读取：已读 ${number(documents)} 篇…`),
-    analysing: say(`Analysing: ${number(analysed)} of ${number(documents)}…`, `正在分析：${number(analysed)} / ${number(documents)}…`),
+    reading: say(
+      `Reading: ${number(documents)} so far…`,
+      `正在读取：已读 ${number(documents)} 篇…`,
+    ),
+    analysing: say(
+      `Analysing: ${number(analysed)} of ${number(documents)}…`,
+      `正在分析：${number(analysed)} / ${number(documents)}…`,
+    ),
     events: say("Finding events…", "正在识别事件…"),
     workbook: say("Writing the workbook…", "正在生成表格…"),
   }[stage];
@@ -108,31 +126,44 @@ function drawStatus() {
   const { skipped, tables, notes } = status;
   const counts = [
     status.has_report && counted(status.documents, "document", "篇文档"),
-    status.has_report && skipped > 0 && say(`; ${number(skipped)} unreadable`, `，${number(skipped)} 处无法读取`),
+    status.has_report &&
+      skipped > 0 &&
+      say(`; ${number(skipped)} unreadable`, `，${number(skipped)} 处无法读取`),
   ];
   uploadParts.progress = html("div", { role: "status" }, progressOf(status));
   const content = [
     status.error && failure(status.error),
     tables.map((table) => understoodColumns(table, tables.length > 1)),
-    notes.length > 0 && html("ul.notice", notes.map((text) => html("li", text))),
+    notes.length > 0 &&
+      html(
+        "ul.notice",
+        notes.map((text) => html("li", text)),
+      ),
     hasEnded(status) && readingForm(status, chosen, (changed) => startUpload(file, changed)),
     uploadParts.progress,
   ];
-  fill(uploadParts.status, panel("upload", status.name, [note(counts), uploadActions(upload)], content));
+  fill(
+    uploadParts.status,
+    panel("upload", status.name, [note(counts), uploadActions(upload)], content),
+  );
 }
 
 function uploadActions({ file, path, status }) {
   const stem = file.name.replace(/\.[^.]*$/, "");
   const saver = (style, label, part) =>
     button(style, label, () =>
-      download(`${path}/${part}`, `${stem}-${part}`).catch((error) => uploadParts.progress.replaceChildren(failure(error.message))),
+      download(`${path}/${part}`, `${stem}-${part}`).catch((error) =>
+        uploadParts.progress.replaceChildren(failure(error.message)),
+      ),
     );
   return html(
     "div.controls",
-    status.stage === "done" && saver(".primary", say("Download results (xlsx)", "下载结果（xlsx）"), "results.xlsx"),
+    status.stage === "done" &&
+      saver(".primary", say("Download results (xlsx)", "下载结果（xlsx）"), "results.xlsx"),
     status.has_report && saver(".secondary", say("Download report", "下载报告"), "report.html"),
     button(".link", hasEnded(status) ? say("Close", "关闭") : say("Cancel", "取消"), forgetUpload),
   );
 }
 
-const drawUploadReport = () => fill(uploadParts.report, upload?.report && reportView(upload.report));
+const drawUploadReport = () =>
+  fill(uploadParts.report, upload?.report && reportView(upload.report));

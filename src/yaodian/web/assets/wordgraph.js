@@ -8,7 +8,10 @@ const LONGEST_LABEL = 16;
 const NARROW_SCREEN = 640;
 
 function graphOf(keywords) {
-  const nodes = keywords.map((keyword) => ({ keyword, radius: 5 + 19 * Math.sqrt(keyword.score / keywords[0].score) }));
+  const nodes = keywords.map((keyword) => ({
+    keyword,
+    radius: 5 + 19 * Math.sqrt(keyword.score / keywords[0].score),
+  }));
   const places = new Map(keywords.map((keyword, at) => [keyword.text, at]));
   const links = keywords.flatMap((keyword, source) =>
     keyword.evidence.neighbours
@@ -31,7 +34,10 @@ function arrange(nodes, links) {
     .tick(LAYOUT_STEPS);
   const reach = (axis, margin) => {
     const values = nodes.map((node) => node[axis]);
-    return [Math.min(0, ...values) - margin, Math.max(0, ...values) - Math.min(0, ...values) + 2 * margin];
+    return [
+      Math.min(0, ...values) - margin,
+      Math.max(0, ...values) - Math.min(0, ...values) + 2 * margin,
+    ];
   };
   const [[left, width], [top, height]] = [reach("x", 60), reach("y", 46)];
   return { viewBox: `${left} ${top} ${width} ${height}`, width };
@@ -42,7 +48,13 @@ export function wordGraph(keywords, onpick) {
   const box = arrange(nodes, links);
   const heaviest = Math.max(...links.map((link) => link.weight));
   const lines = links.map(({ source, target, weight }) =>
-    svg("line", { x1: source.x, y1: source.y, x2: target.x, y2: target.y, "stroke-width": 0.8 + (4 * weight) / heaviest }),
+    svg("line", {
+      x1: source.x,
+      y1: source.y,
+      x2: target.x,
+      y2: target.y,
+      "stroke-width": 0.8 + (4 * weight) / heaviest,
+    }),
   );
   const dots = nodes.map(({ keyword, radius, x, y }) => {
     const onkeydown = (event) => {
@@ -50,10 +62,20 @@ export function wordGraph(keywords, onpick) {
       event.preventDefault();
       onpick(keyword);
     };
-    const label = keyword.text.length > LONGEST_LABEL ? `${keyword.text.slice(0, LONGEST_LABEL)}…` : keyword.text;
+    const label =
+      keyword.text.length > LONGEST_LABEL
+        ? `${keyword.text.slice(0, LONGEST_LABEL)}…`
+        : keyword.text;
     return svg(
       "g",
-      { transform: `translate(${x} ${y})`, tabindex: 0, role: "button", "aria-label": keyword.text, onclick: () => onpick(keyword), onkeydown },
+      {
+        transform: `translate(${x} ${y})`,
+        tabindex: 0,
+        role: "button",
+        "aria-label": keyword.text,
+        onclick: () => onpick(keyword),
+        onkeydown,
+      },
       svg("title", keyword.text),
       svg("circle", { r: radius }),
       svg("text", { y: radius + 15 }, label),
@@ -61,7 +83,9 @@ export function wordGraph(keywords, onpick) {
   });
   function stress(text) {
     const isChosen = (node) => node.keyword.text === text;
-    links.forEach(({ source, target }, at) => lines[at].classList.toggle("stressed", isChosen(source) || isChosen(target)));
+    links.forEach(({ source, target }, at) =>
+      lines[at].classList.toggle("stressed", isChosen(source) || isChosen(target)),
+    );
     nodes.forEach((node, at) => dots[at].classList.toggle("stressed", isChosen(node)));
   }
   return { element: html("div.word-graph", svg("svg", box, lines, dots)), stress };
