@@ -1,7 +1,6 @@
 """Build the dictionary: jieba's words, current terms, and names and IDFs from the training text."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from jieba.finalseg import emit_P, start_P, trans_P
 
 from training.corpora import CHINESE, ENGLISH, train_splits
+from training.retagging import retag
 from yaodian.batching import batches
 from yaodian.document import Document
 from yaodian.modelfile import save_model
@@ -67,11 +67,6 @@ SURNAMES = (
 
 class Entry(NamedTuple):
     count: int
-    tag: int
-
-
-class Sighting(NamedTuple):
-    word: str
     tag: int
 
 
@@ -139,44 +134,85 @@ def pack(entries: dict[str, Entry], idf: dict[str, float], stop_words: set[str])
     }
 
 
-def count_documents(
-    stored: dict, documents: list[Document]
-) -> tuple[Counter[int], dict[int, Sighting]]:
-    """How many documents hold each word, and each word as first seen, both by key."""
-    lexicon, (nobody, _) = unpack_lexicon(stored), build_vocabulary([], [], [])
-    counts: Counter[int] = Counter()
-    sightings: dict[int, Sighting] = {}
+class Corpus(NamedTuple):
+    """Segmented text. Words are numbered from the commonest down."""
+
+    word: np.ndarray  # for each token
+    token_tag: np.ndarray
+    spelling: list[str]  # for each word: as the dictionary has it, or else as first seen
+    tag: list[int]
+    documents_with: list[int]
+
+
+def segment(documents: list[Document], entries: dict[str, Entry], stop_words: set[str]) -> Corpus:
+    lexicon = unpack_lexicon(pack(entries, {}, stop_words))
+    nobody, _ = build_vocabulary([], [], [])
+    spelling_of = dict(zip(build_trie(list(entries))[1].key.tolist(), entries, strict=True))
+    keys, token_tags, sizes = [], [], []
     for batch in batches(documents):
         text = clean(batch)
         tokens = find_words(text, lexicon, nobody)
+        keys.append(tokens.key.copy())
+        token_tags.append(tokens.tag.copy())
+        sizes.append(np.diff(tokens.start.searchsorted(text.doc_start)))
         words = np.flatnonzero((tokens.tag < tags.NUMBER) & (tokens.tag != tags.WORK))
-        for of_doc in np.split(words, tokens.start[words].searchsorted(text.doc_start[1:-1])):
-            keys, first = np.unique(tokens.key[of_doc], return_index=True)
-            counts.update(keys.tolist())
-            for key, at in zip(keys.tolist(), of_doc[first].tolist(), strict=True):
-                if key not in sightings:
-                    word = fold(text.source[tokens.start[at] : tokens.end[at]])
-                    sightings[key] = Sighting(word, int(tokens.tag[at]))
-    return counts, sightings
+        distinct, first = np.unique(tokens.key[words], return_index=True)
+        for key, at in zip(distinct.tolist(), words[first].tolist(), strict=True):
+            if key not in spelling_of:
+                spelling_of[key] = fold(text.source[tokens.start[at] : tokens.end[at]])
+    key, token_tag, size = map(np.concatenate, (keys, token_tags, sizes))
+    distinct, first, word, uses = np.unique(key, True, True, True)
+    order = np.argsort(-uses, kind="stable")
+    word = np.argsort(order)[word]
+    in_document = np.unique(word * len(size) + np.arange(len(size)).repeat(size)) // len(size)
+    spelling = [spelling_of.get(key, "") for key in distinct[order].tolist()]
+    return Corpus(
+        word,
+        token_tag,
+        spelling,
+        token_tag[first[order]].tolist(),
+        np.bincount(in_document).tolist(),
+    )
+
+
+def learn_words(
+    corpus: Corpus, documents: int, entries: dict[str, Entry], is_english: bool
+) -> dict[str, float]:
+    """Adds the corpus's own words to the entries, and returns the IDFs of one language."""
+    found_in = {}
+    for word, tag, count in zip(corpus.spelling, corpus.tag, corpus.documents_with, strict=True):
+        found_in[word] = count
+        if (
+            word
+            and word.isprintable()
+            and word.isascii() == is_english
+            and count >= LEAST_DOCUMENTS
+        ):
+            entries.setdefault(word, Entry(count, tag))
+    idf = {}
+    for word, entry in entries.items():
+        if word.isascii() == is_english:
+            count = max(
+                found_in.get(word, 0), 0 if is_english else entry.count / COUNTS_PER_DOCUMENT
+            )
+            idf[word] = max(math.log(documents / (1 + count)), STEP)
+    return idf
 
 
 def main() -> None:
     stop_words = {word for line in listed_lines("stop-words.txt") for word in line}
     entries = listed_entries(stop_words)
-    stored = pack(entries, {}, stop_words)
-    word_of = dict(zip(build_trie(list(entries))[1].key.tolist(), entries, strict=True))
-    idf: dict[str, float] = {}
-    for names, is_english in ((CHINESE, False), (ENGLISH, True)):
-        documents = train_splits(names)
-        counts, sightings = count_documents(stored, documents)
-        for key, (word, tag) in sightings.items():
-            is_new = key not in word_of and counts[key] >= LEAST_DOCUMENTS and word.isprintable()
-            if is_new and word.isascii() == is_english:
-                word_of[key], entries[word] = word, Entry(counts[key], tag)
-        for key, word in word_of.items():
-            if word.isascii() == is_english:
-                prior = 0 if is_english else entries[word].count / COUNTS_PER_DOCUMENT
-                idf[word] = max(math.log(len(documents) / (1 + max(counts[key], prior))), STEP)
+    chinese, english = train_splits(CHINESE), train_splits(ENGLISH)
+    corpus = segment(chinese, entries, stop_words)
+    idf = learn_words(corpus, len(chinese), entries, is_english=False)
+    vouched = stop_words | {word for word, _ in listed_lines("current-terms.txt")}
+    doubtful = [w if w in idf and w not in vouched else "" for w in corpus.spelling]
+    mended = retag(corpus.word, corpus.token_tag, doubtful)
+    for word, tag in mended.items():
+        entries[word] = entries[word]._replace(tag=tag)
+    idf |= learn_words(
+        segment(english, entries, stop_words), len(english), entries, is_english=True
+    )
     save_model(LEXICON_FILE, "lexicon", 1, pack(entries, idf, stop_words), {})
     print(f"{len(entries):,} words")
 

@@ -1,5 +1,6 @@
 """The commands of the keyword job."""
 
+import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,7 +10,7 @@ import typer
 from yaodian.cli.inputs import Inputs
 from yaodian.cli.outputs import Output, Workers
 from yaodian.errors import OptionError
-from yaodian.keywords import METHODS, KeywordExtractor, make_method
+from yaodian.keywords import METHODS, KeywordExtractor, make_method, train_ranker
 from yaodian.keywords.grouping import TIME_GROUPS, overall_records
 from yaodian.keywords.registry import make_methods
 
@@ -91,6 +92,28 @@ def keywords(
         for document, found in extractor.annotate(documents, count, explain=explain)
     )
     output.write_results(records, inputs)
+
+
+def train(
+    inputs: Inputs,
+    output: Output,
+    lists: WordLists,
+    model: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the model.")],
+) -> None:
+    """Adapt the keyword ranker to your own tagged articles."""
+    from yaodian.evaluation.keywords import held_out_gain
+    from yaodian.keywords.matching import tagged_only
+
+    inputs.check_not_input(model)
+    documents = tagged_only(inputs.documents())
+    analyzer = KeywordExtractor(**lists.given()).analyzer
+    train_ranker(documents, analyzer).save(model)
+    scores = held_out_gain(documents, **lists.given())
+    checked = "below is its gain on a held-out fifth" if scores else "too few to hold any out"
+    logging.getLogger("yaodian").info(
+        f"saved {model}, trained on {len(documents):,} documents; {checked}"
+    )
+    output.write_records((score.to_record() for score in scores), inputs)
 
 
 def evaluate(

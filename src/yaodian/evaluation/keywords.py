@@ -1,6 +1,5 @@
 """Precision, recall and F1 of keywords, averaged over documents."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -9,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from yaodian.document import Document
-from yaodian.errors import InputError
 from yaodian.evaluation.intervals import mean_interval
 from yaodian.formats import as_documents
 from yaodian.keywords import KeywordExtractor
-from yaodian.keywords.matching import agreement, distinct
+from yaodian.keywords.matching import agreement, distinct, tagged_only
+from yaodian.keywords.ranker.adaptation import LEAST_DOCUMENTS, fold_of, train_ranker
 
 # M is a document's number of gold keywords. LTWPR's paper scores at each of these.
 BEYOND_M = {"M": 0, "M+1": 1, "M+2": 2, "M+3": 3, "M+4": 4}
@@ -46,7 +45,7 @@ def evaluate_keywords(
     gold: Iterable[Any], extractors: Mapping[str, KeywordExtractor], ks: Sequence[int] = (5, 10)
 ) -> list[KeywordScore]:
     """Score each named extractor against the documents' own `keywords`."""
-    documents = _tagged(as_documents(gold))
+    documents = tagged_only(as_documents(gold))
     most = max([*ks, *(len(document.keywords) + 4 for document in documents)]) + SPARE_KEYWORDS
     scores = []
     for name, extractor in extractors.items():
@@ -86,13 +85,16 @@ def score_keywords(
     ]
 
 
-def _tagged(documents: Iterable[Document]) -> list[Document]:
-    everything = list(documents)
-    tagged = [document for document in everything if distinct(document.keywords)]
-    if not tagged:
-        raise InputError("no document has keywords to score against; add a keywords column")
-    if untagged := len(everything) - len(tagged):
-        logging.getLogger("yaodian").warning(
-            f"{untagged:,} documents have no keywords and are not scored"
-        )
-    return tagged
+def held_out_gain(gold: Iterable[Any], **word_lists: Any) -> list[KeywordScore]:
+    """F1 at M+1 of the built-in ranker, and of one trained on the other documents, on a fifth of
+    the documents."""
+    documents = tagged_only(as_documents(gold))
+    parts: dict[bool, list[Document]] = {True: [], False: []}
+    for document in documents:
+        parts[fold_of(document.title + document.text) == 0].append(document)
+    if not parts[True] or len(parts[False]) < 2 * LEAST_DOCUMENTS:
+        return []
+    before = KeywordExtractor(**word_lists)
+    after = KeywordExtractor(train_ranker(parts[False], before.analyzer), **word_lists)
+    scores = evaluate_keywords(parts[True], {"built-in": before, "trained": after}, ())
+    return [score for score in scores if score.label is None and score.k == "M+1"]

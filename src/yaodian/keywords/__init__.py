@@ -5,6 +5,8 @@ from yaodian.keywords.keyword import KeyPhrase, Keyword, Span
 from yaodian.keywords.ltwpr import Ltwpr
 from yaodian.keywords.method import Method
 from yaodian.keywords.rake import Rake, RakeMean
+from yaodian.keywords.ranker.adaptation import train_ranker
+from yaodian.keywords.ranker.ranking import Ranker
 from yaodian.keywords.registry import METHODS, make_method
 from yaodian.keywords.textrank import TextRank
 from yaodian.keywords.tfidf import TfIdf
@@ -18,9 +20,11 @@ __all__ = [
     "Method",
     "Rake",
     "RakeMean",
+    "Ranker",
     "Span",
     "TextRank",
     "TfIdf",
     "extract_keywords",
     "make_method",
+    "train_ranker",
 ]

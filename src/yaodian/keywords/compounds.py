@@ -4,18 +4,16 @@ LTWPR's segmenter supplies such words and a dictionary does not. Neighbours are 
 occur together at least twice, and seldom apart.
 """
 
-import os
-
 import numpy as np
 
-from yaodian.kernels import Flags, Ints, Keys, kernel
+from yaodian.kernels import Bytes, Flags, Ints, Keys, kernel
 from yaodian.keywords.phrases import Groups, group, may_follow, span_keys
 from yaodian.text import Analysis
 from yaodian.text.tags import STOP, USER_WORD, VERB
 
 LEAST_TOGETHER = 2
-SHARE_OF_RARER = float(os.environ.get("A", 0.6))
-SHARE_OF_COMMONER = float(os.environ.get("B", 0.3))
+SHARE_OF_RARER = 0.7
+SHARE_OF_COMMONER = 0.2
 MOST_WORDS = 4
 
 
@@ -28,22 +26,19 @@ def find_compounds(analysis: Analysis, rounds: int) -> tuple[Ints, Ints]:
         doc_unit = first.searchsorted(analysis.doc_token).astype(np.int32)
         units = Groups(*group(keys, doc_unit))
         left, pair_keys = _repeated_neighbours(
-            first, last, units.of_item, units.count, analysis.tag, analysis.flags, A2
+            first, last, units.of_item, units.count, analysis.tag, analysis.flags
         )
         pairs = Groups(*group(pair_keys, left.searchsorted(doc_unit).astype(np.int32)))
         before = len(first)
-        first, last = _join(first, last, units, left, pairs, SHARE_OF_RARER, SHARE_OF_COMMONER)
+        first, last = _join(first, last, units, left, pairs)
         if len(first) == before:
             break
     return first, last
 
 
-A2 = 0
-
-
 @kernel
 def _repeated_neighbours(
-    first: Ints, last: Ints, unit: Ints, count: Ints, tag, flags: Flags, a2
+    first: Ints, last: Ints, unit: Ints, count: Ints, tag: Bytes, flags: Flags
 ) -> tuple[Ints, Keys]:
     left, keys = np.empty(len(first), np.int32), np.empty(len(first), np.int64)
     found = 0
@@ -60,16 +55,16 @@ def _repeated_neighbours(
 
 
 @kernel
-def _join(
-    first: Ints, last: Ints, units: Groups, left: Ints, pairs: Groups, a, b
-) -> tuple[Ints, Ints]:
+def _join(first: Ints, last: Ints, units: Groups, left: Ints, pairs: Groups) -> tuple[Ints, Ints]:
     """Where two joins overlap, the one whose words are less often apart is made first."""
     strength = np.zeros(len(first) + 1, np.float64)
     for pair in range(len(left)):
         at = left[pair]
         together = pairs.count[pairs.of_item[pair]]
         one, other = units.count[units.of_item[at]], units.count[units.of_item[at + 1]]
-        if together >= max(LEAST_TOGETHER, a * min(one, other), b * max(one, other)):
+        if together >= max(
+            LEAST_TOGETHER, SHARE_OF_RARER * min(one, other), SHARE_OF_COMMONER * max(one, other)
+        ):
             strength[at] = together / (one + other)
     new_first, new_last = np.empty(len(first), np.int32), np.empty(len(first), np.int32)
     at = kept = 0

@@ -19,7 +19,8 @@ from yaodian.kernels import Ints, Keys
 from yaodian.keywords.keyword import KeyPhrase, Keyword
 from yaodian.keywords.method import LearnsFromCollection, Method
 from yaodian.keywords.rake import RakeMean
-from yaodian.keywords.registry import Model, find_method
+from yaodian.keywords.ranker.ranking import Model
+from yaodian.keywords.registry import find_method
 from yaodian.keywords.selection import best_first, make_keywords
 from yaodian.keywords.tally import Tally
 from yaodian.text import Analysis, Analyzer, Groups, WordList
@@ -163,16 +164,16 @@ class KeywordExtractor:
         """The batch's keywords in one list, their keys, and where each document's share starts."""
         analysis = self._analyze(batch)
         ranking = self.method.rank(analysis)
-        phrases, score = ranking.phrases, ranking.score
+        score = ranking.score
         if len(self._tag_keys):
-            score = np.where(np.isin(phrases.key, self._tag_keys), score, 0)
+            score = np.where(np.isin(ranking.key, self._tag_keys), score, 0)
         if k == "auto":
-            limits = self.method.deserved(score, phrases.doc_phrase)
+            limits = self.method.deserved(score, ranking.doc_entry)
         else:
             limits = np.full(len(batch), min(k, EVERY_PHRASE), np.int64)
-        chosen, bounds = best_first(score, phrases.doc_phrase, limits)
+        chosen, bounds = best_first(score, ranking.doc_entry, limits)
         keywords = make_keywords(analysis, ranking, chosen, self._names, explain)
-        return keywords, phrases.key[chosen], bounds
+        return keywords, ranking.key[chosen], bounds
 
 
 def extract_keywords(

@@ -8,7 +8,6 @@ PageRank Algorithm".
 The paper's prose calls the edges directed, but its formulas are symmetric; they are undirected here.
 """
 
-import os
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,12 +18,19 @@ from yaodian.kernels import Doubles
 from yaodian.keywords.compounds import find_compounds
 from yaodian.keywords.graph import Edges, check_graph_options, find_edges, neighbour_sums, page_rank
 from yaodian.keywords.method import Method
-from yaodian.keywords.phrases import Phrases, Ranking, content_words, find_phrases, spelling
+from yaodian.keywords.phrases import (
+    Phrases,
+    Ranking,
+    content_words,
+    find_phrases,
+    rank_all,
+    spelling,
+)
 from yaodian.text import Analysis
 from yaodian.text.tags import CLAUSE_END, VERBAL_NOUN
 
-KEEP = int(os.environ.get("K", VERBAL_NOUN))
-MINIDF = float(os.environ.get("I", 0))
+# A word that more than about one article in eight has (问题, 公司) is a stop word too.
+LEAST_IDF = 2.1
 
 
 class WordGraph(NamedTuple):
@@ -52,7 +58,9 @@ class Ltwpr(Method):
 
     def graph(self, analysis: Analysis) -> WordGraph:
         first, last = find_compounds(analysis, self.compound_rounds)
-        kept = (first < last) | (content_words(analysis, KEEP) & (analysis.idf > MINIDF))[first]
+        kept = (first < last) | (content_words(analysis, VERBAL_NOUN) & (analysis.idf > LEAST_IDF))[
+            first
+        ]
         nodes = find_phrases(analysis, first[kept], last[kept])
         edges = find_edges(analysis, nodes, self.window, CLAUSE_END)
         frequency = nodes.count.astype(np.float64)
@@ -67,7 +75,7 @@ class Ltwpr(Method):
 
     def rank(self, analysis: Analysis) -> Ranking:
         graph = self.graph(analysis)
-        return Ranking(graph.nodes, graph.score, lambda node: _evidence(analysis, graph, node))
+        return rank_all(graph.nodes, graph.score, lambda node: _evidence(analysis, graph, node))
 
 
 def _evidence(analysis: Analysis, graph: WordGraph, node: int) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """When a keyword counts as the one that an editor gave."""
 
+import logging
 import re
 import threading
 import unicodedata
@@ -7,6 +8,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import Stemmer
+
+from yaodian.document import Document
+from yaodian.errors import InputError
 
 _HAN = re.compile("[\u3400-\u9fff]")
 # A stemmer may not be shared between threads.
@@ -40,3 +44,18 @@ def agreement(found: list[str], gold: list[str]) -> Agreement:
     if not hits:
         return Agreement(0.0, 0.0, 0.0)
     return Agreement(hits / len(found), hits / len(gold), 2 * hits / (len(found) + len(gold)))
+
+
+def tagged_only(documents: Iterable[Document]) -> list[Document]:
+    """The documents that have keywords of their own. It says how many do not."""
+    everything = list(documents)
+    tagged = [document for document in everything if distinct(document.keywords)]
+    if not tagged:
+        raise InputError(
+            "no document has keywords of its own; add a column named keywords or 关键词"
+        )
+    if untagged := len(everything) - len(tagged):
+        logging.getLogger("yaodian").warning(
+            f"documents left out for having no keywords: {untagged:,}"
+        )
+    return tagged

@@ -17,10 +17,10 @@ class Method(ABC):
     @abstractmethod
     def rank(self, analysis: Analysis) -> Ranking: ...
 
-    def deserved(self, score: Doubles, doc_phrase: Ints) -> Keys:
+    def deserved(self, score: Doubles, doc_entry: Ints) -> Keys:
         """How many keywords each document gets when no k is given: a third, as RAKE has it."""
         scored_before = np.concatenate(([0], np.cumsum(score > 0)))
-        return (np.diff(scored_before[doc_phrase]) + 2) // 3
+        return (np.diff(scored_before[doc_entry]) + 2) // 3
 
 
 class LearnsFromCollection(Method):

@@ -1,6 +1,6 @@
 """What every method ranks: each document's distinct phrases, and where they are mentioned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,8 @@ from yaodian.text.tags import (
     STOP,
     WORK,
 )
+
+Evidence = Callable[[int], dict[str, Any]]
 
 
 class Groups(NamedTuple):
@@ -44,11 +46,22 @@ class Phrases(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """A method's answer for a batch. Phrases that score 0 or less are never returned."""
+    """A method's answer for a batch. Entries that score 0 or less are never returned."""
 
     phrases: Phrases
+    # One of each for every entry.
+    phrase: Ints
+    key: Keys  # the phrase's own, or that of a tag that it stands for
     score: Doubles
-    evidence: Callable[[int], dict[str, Any]]
+    evidence: Evidence
+    doc_entry: Ints
+    names: Mapping[int, str]  # of those tags, by key
+
+
+def rank_all(phrases: Phrases, score: Doubles, evidence: Evidence) -> Ranking:
+    """A ranking with one entry for each phrase."""
+    each = np.arange(len(score), dtype=np.int32)
+    return Ranking(phrases, each, phrases.key, score, evidence, phrases.doc_phrase, {})
 
 
 def find_phrases(analysis: Analysis, first: Ints, last: Ints) -> Phrases:

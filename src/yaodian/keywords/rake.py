@@ -25,6 +25,7 @@ from yaodian.keywords.phrases import (
     find_runs,
     group,
     phrase_sums,
+    rank_all,
     word_scores,
 )
 from yaodian.text import Analysis
@@ -74,7 +75,7 @@ def _ranking(analysis: Analysis, scored: _Scored, word_score: Doubles, mean: boo
     score = phrase_sums(phrases, token_score)
     if mean:
         score /= (phrases.last - phrases.first + 1)[phrases.shown_mention]
-    return Ranking(
+    return rank_all(
         phrases, score, lambda phrase: word_scores(analysis, phrases, phrase, token_score)
     )
 

@@ -1,6 +1,5 @@
 """The keyword methods, by name."""
 
-import os
 from collections.abc import Sequence
 from inspect import signature
 from typing import Any
@@ -9,13 +8,12 @@ from yaodian.errors import OptionError
 from yaodian.keywords.ltwpr import Ltwpr
 from yaodian.keywords.method import Method
 from yaodian.keywords.rake import Rake, RakeMean
+from yaodian.keywords.ranker.ranking import Model, Ranker
 from yaodian.keywords.textrank import TextRank
 from yaodian.keywords.tfidf import TfIdf
 
-Model = str | os.PathLike[str]
-
 METHODS: dict[str, Any] = {
-    "auto": Ltwpr,
+    "auto": Ranker,
     "ltwpr": Ltwpr,
     "textrank": TextRank,
     "rake": Rake,
@@ -52,4 +50,8 @@ def make_methods(names: Sequence[str], **options: Any) -> dict[str, Method]:
 
 
 def find_method(method: str | Method, model: Model | None) -> Method:
-    return method if isinstance(method, Method) else make_method(method)
+    if not isinstance(method, Method):
+        return make_method(method, model=model)
+    if model is not None:
+        raise OptionError("give the model to the method itself, as Ranker(model)")
+    return method

@@ -1,8 +1,10 @@
 """From scores to results. Ties go to the phrase that comes first in the text."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -57,43 +59,51 @@ def _replace_worst(heap: Ints, size: int, score: Doubles, item: int) -> None:
 
 @kernel
 def mentions_of(chosen: Ints, phrase: Ints, count: Ints) -> tuple[Ints, Ints]:
-    """The chosen phrases' mentions, phrase by phrase, and where each phrase's share starts."""
-    bounds = np.zeros(len(chosen) + 1, np.int32)
+    """The chosen phrases' mentions, phrase by phrase, and where each one's start."""
+    starts = np.empty(len(chosen), np.int32)
     next_place = np.zeros(len(count), np.int32)  # plus one, so that 0 means not chosen
+    total = 0
     for number in range(len(chosen)):
-        next_place[chosen[number]] = bounds[number] + 1
-        bounds[number + 1] = bounds[number] + count[chosen[number]]
-    mentions = np.empty(bounds[-1], np.int32)
+        if not next_place[chosen[number]]:
+            next_place[chosen[number]] = total + 1
+            total += count[chosen[number]]
+        starts[number] = next_place[chosen[number]] - 1
+    mentions = np.empty(total, np.int32)
     for mention in range(len(phrase)):
         place = next_place[phrase[mention]]
         if place:
             mentions[place - 1] = mention
             next_place[phrase[mention]] += 1
-    return mentions, bounds
+    return mentions, starts
 
 
 def make_keywords(
-    analysis: Analysis, ranking: Ranking, chosen: Ints, names: Mapping[int, str], explain: bool
+    analysis: Analysis, ranking: Ranking, entries: Ints, names: Mapping[int, str], explain: bool
 ) -> list[Keyword]:
     """Built column by column with `map`, which keeps the loops out of the interpreter."""
-    phrases = ranking.phrases
-    mentions, bounds = mentions_of(chosen, phrases.phrase, phrases.count)
-    spans = _spans(analysis, phrases, mentions)
+    phrases, chosen = ranking.phrases, ranking.phrase[entries]
+    mentions, first_span = mentions_of(chosen, phrases.phrase, phrases.count)
+    spans, counts = _spans(analysis, phrases, mentions), phrases.count[chosen]
     shown = phrases.shown_mention[chosen]
     starts, ends = analysis.start[phrases.first[shown]], analysis.end[phrases.last[shown]]
-    texts = list(map(analysis.text.source.__getitem__, map(slice, starts.tolist(), ends.tolist())))
+    texts = list(_slices(analysis.text.source, starts, ends))
     if not "".join(texts).isprintable():
         texts = list(map(_visible, texts))
-    edges = bounds.tolist()
+    if ranking.names:
+        names = ChainMap(names, ranking.names)  # type: ignore[arg-type]
     columns = (
         texts,
-        ranking.score[chosen].tolist(),
-        phrases.count[chosen].tolist(),
-        map(spans.__getitem__, map(slice, edges, edges[1:])),
-        map(names.get, phrases.key[chosen].tolist()) if names else repeat(None),
-        map(ranking.evidence, chosen.tolist()) if explain else repeat(None),
+        ranking.score[entries].tolist(),
+        counts.tolist(),
+        _slices(spans, first_span, first_span + counts),
+        map(names.get, ranking.key[entries].tolist()) if names else repeat(None),
+        map(ranking.evidence, entries.tolist()) if explain else repeat(None),
     )
     return list(map(tuple.__new__, repeat(Keyword), zip(*columns, strict=False)))
+
+
+def _slices(whole: Sequence[Any], starts: Ints, ends: Ints) -> Iterator[Any]:
+    return map(whole.__getitem__, map(slice, starts.tolist(), ends.tolist()))
 
 
 def _spans(analysis: Analysis, phrases: Phrases, mentions: Ints) -> tuple[Span, ...]:

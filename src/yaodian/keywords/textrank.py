@@ -20,6 +20,7 @@ from yaodian.keywords.phrases import (
     find_runs,
     find_words,
     phrase_sums,
+    rank_all,
     word_scores,
 )
 from yaodian.keywords.selection import best_first
@@ -61,7 +62,7 @@ class TextRank(Method):
         phrases = find_phrases(
             analysis, *find_runs(member, analysis.tag <= VERBAL_NOUN, analysis.flags)
         )
-        return Ranking(
+        return rank_all(
             phrases,
             phrase_sums(phrases, token_rank),
             lambda phrase: word_scores(analysis, phrases, phrase, token_rank),

@@ -14,7 +14,7 @@ import numpy as np
 
 from yaodian.errors import OptionError
 from yaodian.keywords.method import LearnsFromCollection
-from yaodian.keywords.phrases import Phrases, Ranking, content_words, find_words
+from yaodian.keywords.phrases import Phrases, Ranking, content_words, find_words, rank_all
 from yaodian.text import Analysis
 from yaodian.text.tags import IN_TITLE, VERBAL_NOUN
 
@@ -58,7 +58,7 @@ class TfIdf(LearnsFromCollection):
         def evidence(word: int) -> dict[str, Any]:
             return {"tf": float(frequency[word]), "idf": float(idf[word])}
 
-        return Ranking(words, frequency * idf, evidence)
+        return rank_all(words, frequency * idf, evidence)
 
 
 def _nouns(analysis: Analysis) -> Phrases:

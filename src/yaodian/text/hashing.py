@@ -19,16 +19,6 @@ def scatter(key: int) -> int:
 
 
 @inner
-def find_slot(slots: Keys, key: int) -> int:
-    """Where a key is in an open-addressed table, or the empty slot (0) where it would go."""
-    mask = len(slots) - 1
-    slot = scatter(key) & mask
-    while slots[slot] != key and slots[slot] != 0:
-        slot = (slot + 1) & mask
-    return slot
-
-
-@inner
 def slot_count(entries: int) -> int:
     """A power of two that leaves at least a third of a table empty."""
     size = 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yaodian.kernels import Bytes, Chars, Keys, inner, kernel, prefetch
+from yaodian.kernels import Bytes, Chars, Ints, Keys, inner, kernel, prefetch
 from yaodian.text.characters import character_tables, code_points
 from yaodian.text.cleaning import fold_chars
 from yaodian.text.hashing import BASE, empty_slots, scatter
@@ -52,14 +52,34 @@ def build_trie(entries: Sequence[str]) -> tuple[Trie, Tokens]:
 def trie_of_lines(lines: Chars) -> tuple[Trie, Tokens]:
     atoms = find_atoms(*fold_chars(lines, *character_tables()))
     line_ends = atoms.tag == LINE_END
-    # Most prefixes are entries themselves, so this is usually room enough.
-    trie = empty_slots(3 * int(line_ends.sum()) // 2)
-    while not _insert(trie, atoms.key, atoms.scale, atoms.tag):
-        trie = empty_slots(len(trie))
+    trie = _filled(atoms.key, atoms.scale, atoms.tag)
     atoms.key[line_ends], atoms.scale[line_ends] = 0, 1
     continues = np.zeros_like(line_ends)
     continues[1:] = ~line_ends[:-1]
     return trie, merged(atoms, continues)
+
+
+def index_keys(keys: Keys) -> Trie:
+    """A table in which each key is the entry at its own position."""
+    entry_then_end = np.tile(np.array([0, LINE_END], np.uint8), len(keys))
+    return _filled(keys.repeat(2), np.zeros(2 * len(keys), np.int64), entry_then_end)
+
+
+@kernel
+def find_entries(trie: Trie, keys: Keys) -> Ints:
+    entries = np.empty(len(keys), np.int32)
+    for at in range(len(keys)):
+        expect(trie, keys[min(at + FETCH_AHEAD, len(keys) - 1)])
+        entries[at] = look_up(trie, keys[at])[0]
+    return entries
+
+
+def _filled(keys: Keys, scales: Keys, tags: Bytes) -> Trie:
+    # Most prefixes are entries themselves, so this is usually room enough.
+    trie = empty_slots(3 * int(np.count_nonzero(tags == LINE_END)) // 2)
+    while not _insert(trie, keys, scales, tags):
+        trie = empty_slots(len(trie))
+    return trie
 
 
 @kernel

@@ -1,0 +1,165 @@
+"""Every phrase that could be a keyword, and a cheap first score to pick the few worth a close look."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yaodian.kernels import Bools, Bytes, Doubles, Flags, Floats, Ints, inner, kernel
+from yaodian.keywords.phrases import Phrases, find_phrases, may_follow
+from yaodian.text import Analysis
+from yaodian.text.tags import (
+    CAPITAL,
+    IN_TITLE,
+    LATIN,
+    LINE_END,
+    LINK,
+    NUMBER,
+    PARTICLE,
+    PERSON,
+    PRONOUN,
+    SENTENCE_END,
+    STOP,
+    TAG_COUNT,
+    TIME,
+    USER_STOP,
+    WORK,
+)
+from yaodian.text.tokens import Tokens
+
+MOST_WORDS = 5
+LONGEST_HEADLINE = 40  # tokens
+# A phrase with a stop word inside (Game of Thrones) is a candidate only this early in the text, in
+# the headline, or in capitals. Elsewhere such phrases are most of the work and almost never tags.
+LOOSE_OPENING = 80  # tokens
+CUT_TABLES = 10
+CUT_CELLS = 1024
+Cells = NDArray[np.int16]
+
+
+class Candidates(NamedTuple):
+    analysis: Analysis
+    phrases: Phrases
+    is_chinese: Bools  # for each document
+
+
+def find_candidates(analysis: Analysis) -> Candidates:
+    analysis = analysis._replace(flags=analysis.flags.copy())
+    is_chinese = _mark_headlines(analysis.tokens, analysis.doc_token)
+    phrases = find_phrases(analysis, *_spans(analysis.tokens, analysis.doc_token))
+    return Candidates(analysis, phrases, is_chinese)
+
+
+@kernel
+def _mark_headlines(tokens: Tokens, doc_token: Ints) -> Bools:
+    """Without a title, an opening 【…】 or a short first line serves as one.
+
+    Returns whether each document is mainly Chinese.
+    """
+    is_chinese = np.zeros(len(doc_token) - 1, np.bool_)
+    for doc in range(len(is_chinese)):
+        opening, end = doc_token[doc] + 1, doc_token[doc + 1]
+        chinese_lead = 0
+        for at in range(opening - 1, end):
+            if tokens.tag[at] < NUMBER:
+                # Latin words count for less, since Chinese text is full of Latin names.
+                chinese_lead += -1 if tokens.flags[at] & LATIN else 3
+        is_chinese[doc] = chinese_lead > 0
+        if tokens.tag[opening - 1] != LINE_END:
+            continue
+        bracketed = tokens.key[opening] == ord("【")
+        for at in range(opening, min(opening + LONGEST_HEADLINE, end - LONGEST_HEADLINE // 4)):
+            if tokens.key[at] == ord("】") if bracketed else tokens.tag[at] >= SENTENCE_END:
+                for inside in range(opening, at + 1):
+                    tokens.flags[inside] |= IN_TITLE * (tokens.tag[at] != SENTENCE_END)
+                break
+    return is_chinese
+
+
+@kernel
+def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
+    start, end, _, _, tag, flags = tokens
+    firsts = np.empty(len(tag) * MOST_WORDS, np.int32)
+    lasts = np.empty(len(tag) * MOST_WORDS, np.int32)
+    found = 0
+    for doc in range(len(doc_token) - 1):
+        for first in range(doc_token[doc], doc_token[doc + 1]):
+            if not _may_bound(tag, flags, first):
+                continue
+            is_loose = first - doc_token[doc] < LOOSE_OPENING or flags[first] & CAPITAL != 0
+            has_substance = False
+            for last in range(first, first + MOST_WORDS):
+                size = end[last] - start[first]
+                # 曹星/如: the last character of a name can look like a function word.
+                ends_name = (
+                    last == first + 1 and tag[first] == PERSON and size == 3 and tag[last] < NUMBER
+                )
+                if _may_bound(tag, flags, last) or ends_name:
+                    # A bare number stays bare beside a unit or a date: 37%, 5月.
+                    has_substance |= tag[last] < TIME or (
+                        tag[first] != NUMBER and last == first and size > 1
+                    )
+                    firsts[found], lasts[found] = first, last
+                    found += has_substance and (size > 1 or tag[last] <= WORK)
+                elif not (tag[last] == LINK or (is_loose and tag[last] <= NUMBER)):
+                    break
+                if flags[last + 1] & USER_STOP or not may_follow(flags, last + 1):
+                    break
+    return firsts[:found], lasts[:found]
+
+
+@inner
+def _may_bound(tag: Bytes, flags: Flags, at: int) -> bool:
+    return tag[at] <= NUMBER and not flags[at] & STOP and not PRONOUN <= tag[at] <= PARTICLE
+
+
+@kernel
+def cut_cells(
+    tokens: Tokens, idf: Floats, doc_token: Ints, phrases: Phrases, times_tagged: Floats
+) -> Cells:
+    """For each phrase, the cell that it falls in in each of a few small tables."""
+    tag, flags = tokens.tag, tokens.flags
+    cells = np.empty((len(phrases.key), CUT_TABLES), np.int16)
+    for doc in range(len(doc_token) - 1):
+        size = _halvings((doc_token[doc + 1] - doc_token[doc]) // 16)
+        for phrase in range(phrases.doc_phrase[doc], phrases.doc_phrase[doc + 1]):
+            mention = phrases.first_mention[phrase]
+            first, last = phrases.first[mention], phrases.last[mention]
+            count, words = phrases.count[phrase], last - first
+            often = min(count, 2) + _halvings(count // 2)
+            roughest = 0
+            for at in range(first, last + 1):
+                roughest = max(roughest, PARTICLE if flags[at] & STOP else np.int64(tag[at]))
+            row = cells[phrase]
+            row[0] = (size * 16 + often) * 2 + phrases.in_title[phrase]
+            row[1] = size * 16 + _halvings((first - doc_token[doc]) // 8)
+            row[2] = (words * 16 + often) * 2 + (flags[first] & flags[last] & CAPITAL != 0)
+            row[3] = (
+                np.int64(tag[first]) * TAG_COUNT + tag[last] if words else TAG_COUNT**2 + tag[last]
+            )
+            row[4] = np.int64(tag[first - 1]) * TAG_COUNT + tag[first]
+            row[5] = np.int64(tag[last]) * TAG_COUNT + tag[last + 1]
+            row[6] = (min(int(idf[first]), 15) * 16 + min(int(idf[last]), 15)) * 2 + (words > 0)
+            row[7] = roughest * 8 + words
+            row[8] = min(tokens.end[last] - tokens.start[first], 40) * 8 + words
+            row[9] = (_halvings(int(times_tagged[phrase])) * 16 + often) * 2 + (words > 0)
+    return cells
+
+
+@inner
+def _halvings(number: int) -> int:
+    """The number's length in bits, up to 8."""
+    bits = 0
+    for shift in range(8):
+        bits += number >> shift > 0
+    return bits
+
+
+@kernel
+def cut_scores(cells: Cells, weights: Floats) -> Doubles:
+    """Log-odds from the first cut's tables."""
+    scores = np.zeros(len(cells), np.float64)
+    for phrase in range(len(cells)):
+        for table in range(CUT_TABLES):
+            scores[phrase] += weights[table, cells[phrase, table]]
+    return scores

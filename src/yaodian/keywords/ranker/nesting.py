@@ -1,0 +1,124 @@
+"""Which phrases are forms of one another, and keeping only the best form of each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yaodian.kernels import Bools, Chars, Doubles, Ints, inner, kernel
+from yaodian.keywords.phrases import Phrases
+from yaodian.text.hashing import scatter
+from yaodian.text.tags import LATIN
+from yaodian.text.tokens import Tokens
+
+# Enough for the longest title in 《》. Longer user words are compared by their start.
+MOST_PARTS = 40
+# A phrase is more than a form of a longer one when it occurs over this many times as often, as
+# 轮胎 does beside 无汽轮胎. Then both may stay, but the weaker keeps only a share of its score.
+import os
+
+OWN_TOPIC_RATIO = float(os.environ.get("R", 2))
+NESTED_SHARE = float(os.environ.get("NS", 0.5))
+
+
+class Listed(NamedTuple):
+    first: Ints  # tokens of the first mention
+    last: Ints
+    count: Ints
+    is_users: Bools  # the user's own words are never dropped
+
+
+@kernel
+def nested_pairs(
+    chars: Chars, tokens: Tokens, phrases: Phrases, listed: Ints, doc_listed: Ints
+) -> tuple[Ints, Ints]:
+    """Pairs of positions in `listed` whose first is inside the second, or abbreviates it."""
+    most = 0
+    for doc in range(len(doc_listed) - 1):
+        most += (doc_listed[doc + 1] - doc_listed[doc]) ** 2
+    inners, outers = np.empty(most, np.int32), np.empty(most, np.int32)
+    parts = np.empty((len(listed), MOST_PARTS), np.int32)
+    sizes, signatures = np.empty(len(listed), np.int32), np.zeros(len(listed), np.int64)
+    for at in range(len(listed)):
+        mention = phrases.first_mention[listed[at]]
+        sizes[at] = _spell(chars, tokens, phrases.first[mention], phrases.last[mention], parts[at])
+        for part in parts[at, : sizes[at]]:
+            signatures[at] |= 1 << (scatter(np.int64(part)) & 63)
+    found = 0
+    for doc in range(len(doc_listed) - 1):
+        for short in range(doc_listed[doc], doc_listed[doc + 1]):
+            for long in range(doc_listed[doc], doc_listed[doc + 1]):
+                if signatures[short] & ~signatures[long] or sizes[short] >= sizes[long]:
+                    continue
+                inners[found], outers[found] = short, long
+                found += _is_within(parts[short, : sizes[short]], parts[long, : sizes[long]])
+    return inners[:found], outers[:found]
+
+
+@inner
+def _spell(chars: Chars, tokens: Tokens, first: int, last: int, parts: Ints) -> int:
+    """A phrase as Han characters and whole Latin words, so that "art" is not inside "start"."""
+    size = 0
+    for at in range(first, last + 1):
+        is_word = tokens.flags[at] & LATIN and chars[tokens.start[at]] < 0x3000
+        for place in range(tokens.start[at], tokens.start[at] + 1 if is_word else tokens.end[at]):
+            if size < MOST_PARTS:
+                parts[size] = scatter(tokens.key[at]) if is_word else np.int64(chars[place])
+                size += 1
+    return size
+
+
+@inner
+def _is_within(short: Ints, long: Ints) -> bool:
+    """As a run, or with gaps if both start alike: 北大 is within 北京大学."""
+    for offset in range(len(long) - len(short) + 1):
+        matched = 0
+        for part in long[offset:]:
+            if part == short[matched]:
+                matched += 1
+                if matched == len(short):
+                    return True
+            elif offset or not matched:
+                break
+    return False
+
+
+@kernel
+def without_repeats(
+    probability: Doubles,
+    order: Ints,
+    doc_order: Ints,
+    listed: Listed,
+    inners: Ints,
+    outers: Ints,
+) -> Doubles:
+    """From the best phrase down, drop or demote those that repeat what a chosen one has said."""
+    first, last, count, is_users = listed
+    score = probability.copy()
+    pairs_end = 0
+    for doc in range(len(doc_order) - 1):
+        pairs_start = pairs_end
+        while pairs_end < len(inners) and inners[pairs_end] < doc_order[doc + 1]:
+            pairs_end += 1
+        passed = doc_order[doc]
+        for chosen in order[doc_order[doc] : doc_order[doc + 1]]:
+            passed += 1
+            if score[chosen] == 0:
+                continue
+            for pair in range(pairs_start, pairs_end):
+                short, long = inners[pair], outers[pair]
+                other = short + long - chosen
+                if (
+                    chosen in (short, long)
+                    and score[other] <= probability[chosen]
+                    and not is_users[other]
+                ):
+                    is_own_topic = count[short] > OWN_TOPIC_RATIO * count[long]
+                    score[other] = min(
+                        score[other], probability[other] * NESTED_SHARE * is_own_topic
+                    )
+            # 综合安全 and 安全评估 are two bites of one phrase.
+            for other in order[passed : doc_order[doc + 1]]:
+                overlaps = first[other] <= last[chosen] and first[chosen] <= last[other]
+                if overlaps and count[other] == count[chosen] and not is_users[other]:
+                    score[other] = 0
+    return score
