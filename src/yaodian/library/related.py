@@ -1,4 +1,12 @@
-"""Words that the library's own documents use together with a query's."""
+"""Words that the library's own documents use together with a query's.
+
+This is blind relevance feedback with the offer weight of Robertson and Spärck Jones. The query's R
+best documents are taken to be relevant. A word in r of them, and in n of all N, is worth
+
+    r · ln[ (r + ½)(N − n − R + r + ½) / ((n − r + ½)(R − r + ½)) ]
+
+Nothing is stored, so the words always reflect what the library holds now.
+"""
 
 import math
 import sqlite3
@@ -10,46 +18,53 @@ from yaodian.document import Document
 from yaodian.library.query import Word, as_words
 from yaodian.text import Analyzer, tags
 
-FEEDBACK_DOCUMENTS = 50
+FEEDBACK_DOCUMENTS = 40
 RELATED_WORDS = 30
-_CANDIDATES = 100
+_CANDIDATES = 80
 _OPENING_CHARS = 2000
 _LEAST_DOCUMENTS = 2
+# A word must be this many times as common beside the query as in the library at large.
 _LEAST_LIFT = 2.0
+_OPENING = f"SELECT title, substr(text, 1, {_OPENING_CHARS}) FROM contents WHERE number = ?"
 
 
 def related_words(
-    connection: sqlite3.Connection,
-    analyzer: Analyzer,
-    numbers: Sequence[int],
-    query: Sequence[Word],
+    connection: sqlite3.Connection, analyzer: Analyzer, numbers: Sequence[int], query: Sequence[Word]
 ) -> list[tuple[Word, float]]:
+    """Words from the documents with these numbers, with weights from 1 down."""
     if len(numbers) < _LEAST_DOCUMENTS:
         return []
-    opening = "SELECT title, substr(text, 1, ?) FROM contents WHERE number = ?"
-    rows = (connection.execute(opening, (_OPENING_CHARS, n)).fetchone() for n in numbers)
-    texts, counts = _candidates(
-        analyzer, [Document(title=title, text=text) for title, text in rows]
-    )
+    rows = (connection.execute(_OPENING, [number]).fetchone() for number in numbers)
+    texts, counts = _candidates(analyzer, [Document(title=title, text=text) for title, text in rows])
     [(total,)] = connection.execute("SELECT count(*) FROM documents")
-    seen, feedback = {word.key for word in query} | {()}, len(numbers)
+    seen = {word.key for word in query} | {()}
     offers = []
     for word, inside in zip(as_words(texts), counts, strict=True):
         if word.key in seen:
             continue
         seen.add(word.key)
-        counting = "SELECT count(*) FROM terms WHERE terms MATCH ?"
-        overall = max(connection.execute(counting, [word.expression]).fetchone()[0], inside)
-        if inside / feedback >= _LEAST_LIFT * overall / total and overall > inside:
-            outside = overall - inside
-            odds = (inside + 0.5) / (feedback - inside + 0.5)
-            odds /= (outside + 0.5) / (total - feedback - outside + 0.5)
-            offers.append((word, inside * math.log(odds)))
+        too_common = math.floor(total * inside / len(numbers) / _LEAST_LIFT) + 1
+        overall = _count(connection, word, too_common)
+        # A word that stands nowhere else leads to nothing new.
+        if inside < overall < too_common:
+            offers.append((word, _offer_weight(inside, len(numbers), overall, total)))
     offers.sort(key=lambda offer: -offer[1])
-    return [(word, offer / offers[0][1]) for word, offer in offers[:RELATED_WORDS]]
+    return [(word, offer / offers[0][1]) for word, offer in offers[:RELATED_WORDS] if offer > 0]
+
+
+def _count(connection: sqlite3.Connection, word: Word, at_most: int) -> int:
+    query = "SELECT count(*) FROM (SELECT 1 FROM terms WHERE terms MATCH ? LIMIT ?)"
+    return int(connection.execute(query, (word.expression, at_most)).fetchone()[0])
+
+
+def _offer_weight(inside: int, feedback: int, overall: int, total: int) -> float:
+    outside = overall - inside
+    odds_inside = (inside + 0.5) / (feedback - inside + 0.5)
+    return inside * math.log(odds_inside * (total - feedback - outside + 0.5) / (outside + 0.5))
 
 
 def _candidates(analyzer: Analyzer, documents: list[Document]) -> tuple[list[str], list[int]]:
+    """The likeliest words by the built-in IDF, and in how many of the documents each stands."""
     found = analyzer.analyze(documents)
     is_content = (found.tag <= tags.VERB) & (found.flags & tags.STOP == 0)
     tokens = np.flatnonzero(is_content & (found.end - found.start > 1))

@@ -27,8 +27,6 @@ _BM25 = "-bm25(terms, 3.0, 2.0, 1.0)"
 _BASE_SCORE: dict[Level, int] = {"title": 3, "text": 2, "partial": 1, "related": 0}
 # The BM25 score that lies halfway up a level.
 _HALFWAY = 10.0
-_RELATED_WEIGHT = 0.5
-_DEPTH = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,14 +92,14 @@ class Search:
     def hits(self, k: int, group_reprints: bool) -> list[Hit]:
         if not self._words:
             return []
-        ranked = self._widened(k) if self._widen else self._by_level(k)
+        ranked = self._widened() if self._widen else self._by_level(k)
         best = list(islice(self._distinct(ranked, group_reprints), k))
         return list(map(self._hit, best))
 
     def related(self) -> list[tuple[Word, float]]:
         """Learned from the whole library, whatever the filters."""
         if self._words and not self._related:
-            matches = self._matches(self._every, "text", FEEDBACK_DOCUMENTS, filtered=False)
+            matches = self._in_text(FEEDBACK_DOCUMENTS, filtered=False)
             best = islice(self._distinct(matches, group_reprints=True), FEEDBACK_DOCUMENTS)
             numbers = [ranked.number for ranked in best]
             analyzer = self._parser.analyzer
@@ -111,17 +109,19 @@ class Search:
     def _by_level(self, k: int) -> Iterator[_Ranked]:
         # Naming the words twice makes their count in the text add to the score.
         yield from self._matches(f"{{title keywords}}: {self._every} AND {self._every}", "title", k)
-        yield from self._matches(self._every, "text", k)
-        if self._is_several:
-            yield from self._matches(any_of(self._words), "partial", k)
+        yield from self._in_text(k)
         if self._widen is None:
-            yield from self._weighed(self.related(), k)
+            yield from self._weighed(self.related())
 
-    def _widened(self, k: int) -> Iterator[_Ranked]:
-        related = [(word, _RELATED_WEIGHT * weight) for word, weight in self.related()]
-        return self._weighed([*((word, 1.0) for word in self._words), *related], k)
+    def _in_text(self, wanted: int, filtered: bool = True) -> Iterator[_Ranked]:
+        yield from self._matches(self._every, "text", wanted, filtered)
+        if self._is_several:
+            yield from self._matches(any_of(self._words), "partial", wanted, filtered)
 
-    def _weighed(self, words: Sequence[tuple[Word, float]], k: int) -> Iterator[_Ranked]:
+    def _widened(self) -> Iterator[_Ranked]:
+        return self._weighed([*((word, 1.0) for word in self._words), *self.related()])
+
+    def _weighed(self, words: Sequence[tuple[Word, float]]) -> Iterator[_Ranked]:
         """FTS5 has no weights for words, so each is scored apart."""
         totals: dict[int, float] = defaultdict(float)
         for word, weight in words:
