@@ -185,6 +185,7 @@ class Database:
 
     def _prepare(self, create: bool) -> None:
         if create and self._is_blank():
+            self.rows("PRAGMA page_size = 16384")
             with self.writing() as connection:
                 if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                     _create_schema(connection)

@@ -50,6 +50,7 @@ class Collected:
 
 class _Ready(NamedTuple):
     document: Document
+    key: bytes
     keywords: list[str]
     filing: Filing
     terms: tuple[str, ...]
@@ -127,17 +128,16 @@ class Intake:
             number = last[0] if last else 0
             terms = []
             for item in waiting:
-                key = fingerprint(item.document)
                 # Asked again, since this run or another may have stored it in the meantime.
-                if not self._is_new(connection, key):
+                if not self._is_new(connection, item.key):
                     continue
                 if self.tech_only and not item.filing.tech:
-                    values = (key, _address(item.document))
+                    values = (item.key, _address(item.document))
                     connection.execute("REPLACE INTO passed VALUES (?, ?, 0)", values)
                     self.not_tech += 1
                     continue
                 number += 1
-                self.reprints += _insert(connection, number, key, item, revision) != number
+                self.reprints += _insert(connection, number, item, revision) != number
                 self.added += 1
                 terms.append((number, *item.terms))
             # Last, because FTS5 writes out a segment whenever another statement opens a savepoint.
@@ -155,14 +155,14 @@ def _prepare(pipeline: Pipeline, batch: list[Document]) -> list[_Ready]:
     keywords = [[keyword.name for keyword in item.keywords] for item in found]
     filings = [filing(item.tech, item.category) for item in found]
     terms = index_rows(list(map(searchable, batch, keywords)))
-    return list(map(_Ready, batch, keywords, filings, terms, sketches(batch)))
+    return list(map(_Ready, batch, map(fingerprint, batch), keywords, filings, terms, sketches(batch)))
 
 
 def _insert(
-    connection: sqlite3.Connection, number: int, key: bytes, item: _Ready, revision: Revision
+    connection: sqlite3.Connection, number: int, item: _Ready, revision: Revision
 ) -> int:
     """Returns the document's story."""
-    document = item.document
+    document, key = item.document, item.key
     story = story_of(connection, item.sketch, number)
     place = (
         *(number, _free_id(connection, document, key), key, _address(document)),

@@ -23,7 +23,9 @@ from yaodian.library.snippets import Finder, snippet
 Level = Literal["title", "text", "partial", "related"]
 
 MOST_REPRINTS_LISTED = 100
-_BM25 = "-bm25(terms, 3.0, 2.0, 1.0)"
+# The plus keeps SQLite from starting the outer search afresh for each of these rows.
+_IN_HEAD = "+rowid IN (SELECT rowid FROM terms WHERE terms MATCH ?)"
+_PASSES = "EXISTS (SELECT 1 FROM documents WHERE number = terms.rowid AND {})"
 _BASE_SCORE: dict[Level, int] = {"title": 3, "text": 2, "partial": 1, "related": 0}
 # The BM25 score that lies halfway up a level.
 _HALFWAY = 10.0
@@ -63,6 +65,11 @@ class Hit:
         }
 
 
+class _Condition(NamedTuple):
+    sql: str
+    values: list[object]
+
+
 class _Ranked(NamedTuple):
     number: int
     bm25: float
@@ -81,7 +88,8 @@ class Search:
         filters: Filters,
     ) -> None:
         self._connection, self._parser, self._widen = connection, parser, related
-        self._where = filters.where(connection)
+        where, values = filters.where(connection)
+        self._filters = [] if where == "1" else [_Condition(_PASSES.format(where), values)]
         words = parser.parse(query)
         groups = [[word] if related is False else parser.spellings(word) for word in words]
         self._is_several = len(groups) > 1
@@ -99,7 +107,7 @@ class Search:
     def related(self) -> list[tuple[Word, float]]:
         """Learned from the whole library, whatever the filters."""
         if self._words and not self._related:
-            matches = self._in_text(FEEDBACK_DOCUMENTS, filtered=False)
+            matches = self._in_text(FEEDBACK_DOCUMENTS, [])
             best = islice(self._distinct(matches, group_reprints=True), FEEDBACK_DOCUMENTS)
             numbers = [ranked.number for ranked in best]
             analyzer = self._parser.analyzer
@@ -107,16 +115,16 @@ class Search:
         return self._related
 
     def _by_level(self, k: int) -> Iterator[_Ranked]:
-        # Naming the words twice makes their count in the text add to the score.
-        yield from self._matches(f"{{title keywords}}: {self._every} AND {self._every}", "title", k)
-        yield from self._in_text(k)
+        in_head = _Condition(_IN_HEAD, [f"{{title keywords}}: {self._every}"])
+        yield from self._matches(self._every, "title", k, [in_head, *self._filters])
+        yield from self._in_text(k, self._filters)
         if self._widen is None:
             yield from self._weighed(self.related())
 
-    def _in_text(self, wanted: int, filtered: bool = True) -> Iterator[_Ranked]:
-        yield from self._matches(self._every, "text", wanted, filtered)
+    def _in_text(self, wanted: int, conditions: list[_Condition]) -> Iterator[_Ranked]:
+        yield from self._matches(self._every, "text", wanted, conditions)
         if self._is_several:
-            yield from self._matches(any_of(self._words), "partial", wanted, filtered)
+            yield from self._matches(any_of(self._words), "partial", wanted, conditions)
 
     def _widened(self) -> Iterator[_Ranked]:
         return self._weighed([*((word, 1.0) for word in self._words), *self.related()])
@@ -125,30 +133,31 @@ class Search:
         """FTS5 has no weights for words, so each is scored apart."""
         totals: dict[int, float] = defaultdict(float)
         for word, weight in words:
-            for number, bm25 in self._best(word.expression, -1):
+            for number, bm25 in self._best(word.expression, -1, self._filters):
                 totals[number] += weight * bm25
         for number, total in sorted(totals.items(), key=lambda item: (-item[1], item[0])):
             yield _Ranked(number, total, "related")
 
     def _matches(
-        self, expression: str, level: Level, wanted: int, filtered: bool = True
+        self, expression: str, level: Level, wanted: int, conditions: list[_Condition]
     ) -> Iterator[_Ranked]:
         """All matches, best first. Only a few are sorted, unless reprints use those up."""
         given, limit = 0, 5 * wanted
         while True:
-            rows = self._best(expression, limit, filtered)
+            rows = self._best(expression, limit, conditions)
             yield from (_Ranked(number, bm25, level) for number, bm25 in rows[given:])
             if len(rows) < limit:
                 return
             given, limit = limit, 20 * limit
 
-    def _best(self, expression: str, limit: int, filtered: bool = True) -> list[tuple[int, float]]:
-        where, values = self._where if filtered else ("1", [])
-        join = "" if where == "1" else "CROSS JOIN documents ON number = terms.rowid"
+    def _best(
+        self, expression: str, limit: int, conditions: list[_Condition]
+    ) -> list[tuple[int, float]]:
+        where = "".join(f" AND {condition.sql}" for condition in conditions)
         return self._connection.execute(
-            f"SELECT terms.rowid, {_BM25} AS score FROM terms {join} "
-            f"WHERE terms MATCH ? AND {where} ORDER BY score DESC, terms.rowid LIMIT ?",
-            (expression, *values, limit),
+            f"SELECT rowid, -bm25(terms) AS score FROM terms WHERE terms MATCH ? {where} "
+            "ORDER BY score DESC, rowid LIMIT ?",
+            (expression, *(value for c in conditions for value in c.values), limit),
         ).fetchall()
 
     def _distinct(self, ranking: Iterable[_Ranked], group_reprints: bool) -> Iterator[_Ranked]:

@@ -18,15 +18,17 @@ from itertools import accumulate, pairwise
 import numpy as np
 import Stemmer
 
-from yaodian.kernels import Bools, Chars
-from yaodian.text import code_points, tags
+from yaodian.kernels import Bytes, Chars, Keys, kernel
+from yaodian.text import code_points
+from yaodian.text.tags import HAN, INVISIBLE, SPACE
 from yaodian.text.characters import character_tables, to_string
 
 # Raise this with any change to the terms that a text gives. Libraries then index themselves anew.
 TERMS_VERSION = 1
 # Stands for Chinese between two other words, so that they do not count as a phrase.
 GAP = "_"
-WORD = re.compile(r"\d+|(?:c\+\+|[cf]#)(?![^\W\d])|(?:[^\W\d_][\u0300-\u036f]*)+|_")
+WORD = re.compile(r"\d+|(?:c\+\+|[cf]#)(?![^\W\d])|[^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*)*|_+")
+_GAP, _SPACE = ord(GAP), ord(" ")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _UNSPACED_SCRIPTS = ((0x3041, 0x3097), (0x30A1, 0x30FB), (0x30FC, 0x3100), (0xAC00, 0xD7A4))
 _local = threading.local()
@@ -41,12 +43,12 @@ def index_format() -> str:
 
 
 @cache
-def _is_paired() -> Bools:
-    """Han, kana and Hangul."""
-    paired: Bools = character_tables()[1] == tags.HAN
+def _kinds() -> Bytes:
+    """Each character's kind, with kana and Hangul counted as Han."""
+    kinds = character_tables()[1].copy()
     for first, end in _UNSPACED_SCRIPTS:
-        paired[first:end] = True
-    return paired
+        kinds[first:end] = HAN
+    return kinds
 
 
 def stems(words: list[str]) -> list[str]:
@@ -61,44 +63,49 @@ def unaccented(text: str) -> str:
 
 def spaced_script(text: str) -> str:
     """The folded text with GAP for each paired character, at the same offsets."""
-    chars = code_points(text)
-    return to_string(_without_pairs(character_tables()[0][chars], _is_paired()[chars]))
-
-
-def _without_pairs(folded: Chars, paired: Bools) -> Chars:
-    return np.where(paired, ord(GAP), np.where(folded == ord(GAP), ord(" "), folded))
+    chars = code_points(text.replace(GAP, " "))
+    is_paired = _kinds()[chars] == HAN
+    return to_string(np.where(is_paired, np.uint32(_GAP), character_tables()[0][chars]))
 
 
 def split_terms(texts: Sequence[str]) -> list[tuple[str, list[str]]]:
-    """For each text, its pairs joined by spaces, and its stems."""
-    folded_of, kind_of = character_tables()
-    chars = code_points("\n".join([*texts, "\n"]))
-    bounds = np.array(list(accumulate((len(text) + 1 for text in texts), initial=0)))
-    kinds = kind_of[chars]
-    if (kinds == tags.INVISIBLE).any():
-        visible = np.flatnonzero(kinds != tags.INVISIBLE)
-        chars, kinds, bounds = chars[visible], kinds[visible], visible.searchsorted(bounds)
-    folded, paired = folded_of[chars], _is_paired()[chars]
-    in_word = (kinds >= tags.HAN) | paired
-
-    # A letter beside a Chinese character pairs with it, as in A股.
-    firsts = np.flatnonzero(paired[:-1] | (in_word[:-1] & paired[1:]))
-    triples = np.full((len(firsts), 3), ord(" "), np.uint32)
-    triples[:, 0] = folded[firsts]
-    triples[:, 1] = np.where(in_word, folded, ord(" "))[firsts + 1]
-    pairs = _cut(to_string(triples.ravel()), 3 * firsts.searchsorted(bounds))
-
-    # Of a run of Chinese, only its first character is needed, and only after another word.
-    spaced = in_word & ~paired
-    kept = np.flatnonzero(
-        spaced | np.roll(spaced, 1) | np.roll(spaced, 2) | (kinds == tags.LINE_END)
-    )
-    rest = _cut(to_string(_without_pairs(folded[kept], paired[kept])), kept.searchsorted(bounds))
-    words = (stems(WORD.findall(unaccented(text))) for text in rest)
-    return list(zip(pairs, words, strict=True))
+    """For each text, its pairs with a space after each, and its stems."""
+    chars = code_points("".join([f"{text}\n" for text in texts]))
+    bounds = np.array(list(accumulate((len(text) + 1 for text in texts), initial=0)), np.int64)
+    pairs, rest = np.empty(3 * len(chars), np.uint32), np.empty(len(chars), np.uint32)
+    cuts = np.zeros((2, len(bounds)), np.int64)
+    _split(chars, bounds, character_tables()[0], _kinds(), pairs, rest, cuts)
+    words = (stems(WORD.findall(unaccented(text))) for text in _cut(rest, cuts[1]))
+    return list(zip(_cut(pairs, cuts[0]), words, strict=True))
 
 
-def _cut(text: str, bounds: np.ndarray) -> list[str]:
+@kernel
+def _split(
+    chars: Chars, bounds: Keys, folded_of: Chars, kind_of: Bytes, pairs: Chars, rest: Chars, cuts: Keys
+) -> None:
+    """Writes the pairs, and apart from them the other words with the marks that follow them."""
+    paired = kept = 0
+    for text in range(len(bounds) - 1):
+        last, last_kind, is_after_word = _SPACE, SPACE, False
+        for at in range(bounds[text], bounds[text + 1]):
+            char, kind = np.int64(folded_of[chars[at]]), np.int64(kind_of[chars[at]])
+            if kind == INVISIBLE:
+                continue
+            # A letter beside a Chinese character pairs with it, as in A股.
+            if last_kind == HAN or (last_kind > HAN and kind == HAN):
+                pairs[paired], pairs[paired + 2] = last, _SPACE
+                pairs[paired + 1] = char if kind >= HAN else _SPACE
+                paired += 3
+            if kind > HAN or is_after_word:
+                rest[kept] = _GAP if kind == HAN else _SPACE if char == _GAP else char
+                kept += 1
+                is_after_word = kind != HAN
+            last, last_kind = char, kind
+        cuts[0, text + 1], cuts[1, text + 1] = paired, kept
+
+
+def _cut(chars: Chars, bounds: Keys) -> list[str]:
+    text = to_string(chars[: bounds[-1]])
     return [text[start:end] for start, end in pairwise(bounds.tolist())]
 
 
