@@ -59,7 +59,8 @@ CREATE VIRTUAL TABLE terms USING fts5 (
 );
 -- Few and large segments: merging is most of the cost of writing.
 INSERT INTO terms (terms, rank) VALUES ('hashsize', 67108864);
-INSERT INTO terms (terms, rank) VALUES ('automerge', 8);
+INSERT INTO terms (terms, rank) VALUES ('automerge', 16);
+INSERT INTO terms (terms, rank) VALUES ('crisismerge', 64);
 
 CREATE TABLE stories (story INTEGER PRIMARY KEY, sketch BLOB NOT NULL);
 CREATE TABLE bands (band INTEGER PRIMARY KEY, story INTEGER NOT NULL);

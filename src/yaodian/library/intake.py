@@ -24,7 +24,7 @@ from yaodian.pipeline import Pipeline
 log = logging.getLogger("yaodian")
 
 # Each commit adds a segment to the index, so commits are large. They bound the memory too.
-_COMMIT_CHARS = 2_000_000
+_COMMIT_CHARS = 3_000_000
 _COMMIT_DOCUMENTS = 10_000
 _COMMIT_SECONDS = 10
 _IS_KNOWN = """
@@ -155,12 +155,12 @@ def _prepare(pipeline: Pipeline, batch: list[Document]) -> list[_Ready]:
     keywords = [[keyword.name for keyword in item.keywords] for item in found]
     filings = [filing(item.tech, item.category) for item in found]
     terms = index_rows(list(map(searchable, batch, keywords)))
-    return list(map(_Ready, batch, map(fingerprint, batch), keywords, filings, terms, sketches(batch)))
+    return list(
+        map(_Ready, batch, map(fingerprint, batch), keywords, filings, terms, sketches(batch))
+    )
 
 
-def _insert(
-    connection: sqlite3.Connection, number: int, item: _Ready, revision: Revision
-) -> int:
+def _insert(connection: sqlite3.Connection, number: int, item: _Ready, revision: Revision) -> int:
     """Returns the document's story."""
     document, key = item.document, item.key
     story = story_of(connection, item.sketch, number)

@@ -29,13 +29,18 @@ _OPENING = f"SELECT title, substr(text, 1, {_OPENING_CHARS}) FROM contents WHERE
 
 
 def related_words(
-    connection: sqlite3.Connection, analyzer: Analyzer, numbers: Sequence[int], query: Sequence[Word]
+    connection: sqlite3.Connection,
+    analyzer: Analyzer,
+    numbers: Sequence[int],
+    query: Sequence[Word],
 ) -> list[tuple[Word, float]]:
     """Words from the documents with these numbers, with weights from 1 down."""
     if len(numbers) < _LEAST_DOCUMENTS:
         return []
     rows = (connection.execute(_OPENING, [number]).fetchone() for number in numbers)
-    texts, counts = _candidates(analyzer, [Document(title=title, text=text) for title, text in rows])
+    texts, counts = _candidates(
+        analyzer, [Document(title=title, text=text) for title, text in rows]
+    )
     [(total,)] = connection.execute("SELECT count(*) FROM documents")
     seen = {word.key for word in query} | {()}
     offers = []

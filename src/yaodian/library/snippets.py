@@ -1,8 +1,9 @@
 """Where words stand in a text, and the stretch of it that shows the most of them."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ _SNIPPET_BYTES = 240
 _MOST_PLACES = 20
 _BREAK = re.compile(r"[。！？；\n]\s*|[.!?]\s+")
 _SOFT_BREAK = re.compile(r"[，、：\s]")
+_INVISIBLE = "[\u00ad\u200b-\u200f\u2060\ufeff]*"
+_REST_OF_WORD = re.compile("(?<=[A-Za-z0-9])[A-Za-z0-9]{1,20}")
 _BLANK = re.compile(r"[\s\x00-\x1f]")
 
 
@@ -39,11 +42,7 @@ class Finder:
 
     def _spans(self, word: Word) -> Iterator[tuple[int, int]]:
         if word.pairs:
-            letters = [re.escape(char) for char in fold(word.text) if char.isalnum()]
-            parts = (
-                r"\W*" if len(letters) < len(word.text) else "[\u00ad\u200b-\u200f\u2060\ufeff]*"
-            )
-            return (match.span() for match in re.finditer(parts.join(letters), self._folded))
+            return map(re.Match.span, _pattern(word.text).finditer(self._folded))
         matches, found = self._stems
         size = len(word.stems)
         return (
@@ -62,23 +61,22 @@ class Finder:
         return matches, stems([unaccented(match[0]) for match in matches])
 
 
+@lru_cache(1024)
+def _pattern(word: str) -> re.Pattern[str]:
+    letters = [re.escape(char) for char in fold(word) if char.isalnum()]
+    return re.compile((r"\W*" if len(letters) < len(word) else _INVISIBLE).join(letters))
+
+
 def snippet(text: str, places: Sequence[Place]) -> tuple[str, tuple[tuple[int, int], ...]]:
     """The snippet, and where the matches stand in it."""
     sample = text[:500] or " "
     width = _SNIPPET_BYTES * len(sample) // len(sample.encode())
 
-    def words_after(first: Place) -> int:
-        return len({p.word for p in places if first.start <= p.start < first.start + width * 0.7})
-
-    focus = max(places, key=words_after).start if places else 0
+    focus = _richest(places, 2 * width // 3)
     start = _opening(text, max(focus - width // 3, 0), focus)
     end = min(start + width, len(text))
-    while (
-        end < min(len(text), start + width + 20)
-        and text[end - 1 : end + 1].isascii()
-        and text[end - 1 : end + 1].isalnum()
-    ):
-        end += 1
+    if rest := _REST_OF_WORD.match(text, end):
+        end = rest.end()
     lead = "…" if start and not _BREAK.search(text[max(start - 2, 0) : start]) else ""
     shown = lead + _BLANK.sub(" ", text[start:end]).rstrip() + ("…" if end < len(text) else "")
     marks: list[tuple[int, int]] = []
@@ -89,6 +87,15 @@ def snippet(text: str, places: Sequence[Place]) -> tuple[str, tuple[tuple[int, i
                 first, last = marks[-1][0], max(last, marks.pop()[1])
             marks.append((first, last))
     return shown, tuple(marks)
+
+
+def _richest(places: Sequence[Place], width: int) -> int:
+    """Where the first stretch with the most different words starts."""
+    starts, words = [place.start for place in places], [place.word for place in places]
+    counts = [
+        len(set(words[at : bisect(starts, start + width)])) for at, start in enumerate(starts)
+    ]
+    return starts[counts.index(max(counts))] if places else 0
 
 
 def _opening(text: str, earliest: int, focus: int) -> int:

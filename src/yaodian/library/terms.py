@@ -20,8 +20,8 @@ import Stemmer
 
 from yaodian.kernels import Bytes, Chars, Keys, kernel
 from yaodian.text import code_points
-from yaodian.text.tags import HAN, INVISIBLE, SPACE
 from yaodian.text.characters import character_tables, to_string
+from yaodian.text.tags import HAN, INVISIBLE, SPACE
 
 # Raise this with any change to the terms that a text gives. Libraries then index themselves anew.
 TERMS_VERSION = 1
@@ -81,7 +81,13 @@ def split_terms(texts: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 @kernel
 def _split(
-    chars: Chars, bounds: Keys, folded_of: Chars, kind_of: Bytes, pairs: Chars, rest: Chars, cuts: Keys
+    chars: Chars,
+    bounds: Keys,
+    folded_of: Chars,
+    kind_of: Bytes,
+    pairs: Chars,
+    rest: Chars,
+    cuts: Keys,
 ) -> None:
     """Writes the pairs, and apart from them the other words with the marks that follow them."""
     paired = kept = 0
