@@ -4,9 +4,10 @@ import gzip
 
 import pytest
 
-from yaodian import Library, read
+from yaodian import Library
 from yaodian.library.listings import Layout
 from yaodian.library.urls import address_of
+from yaodian.reading import read
 
 CHIP = "砚舟科技发布新一代人工智能芯片，处理器的算力提高一倍，可在手机上运行大模型软件。"
 MATCH = "澜川队在昨晚的足球联赛中以三比一获胜，主教练赛后称赞球员在下半场的进球和防守。"
@@ -92,7 +93,8 @@ def test_an_atom_feed_in_gbk_gives_titles_times_and_items_without_links(site, co
         <feed xmlns="http://www.w3.org/2005/Atom"><title>澜川新闻</title>
         <entry><title>订阅里的标题 &amp; 副题</title><link href="1"/>
           <published>2026-03-05T08:00:00+01:00</published></entry>
-        <entry><title>快讯</title><content type="html">&lt;p>朱镕来到车站。&lt;/p>&lt;p>列车准点。</content>
+        <entry><title>快讯</title>
+          <content type="html">&lt;p>朱镕来到车站。&lt;/p>&lt;p>列车准点。</content>
         </entry></feed>""".encode("gbk")
     assert collect(f"{site.url}/news/atom").status == 0
     brief, article = read(path)
@@ -118,10 +120,9 @@ def test_a_sitemap_index_with_a_zipped_sitemap_newest_first(site, collect, path,
 
 def test_entities_in_a_feed_are_not_expanded(site, collect, path, tmp_path):
     (tmp_path / "note").write_text("private words")
-    site.pages[
-        "/rss"
-    ] = f"""<!DOCTYPE rss [<!ENTITY a "echo"><!ENTITY b SYSTEM "{(tmp_path / "note").as_uri()}">]>
-        <rss version="2.0"><channel><item><title>Start &a; &b;</title></item></channel></rss>"""
+    entities = f'<!ENTITY a "echo"><!ENTITY b SYSTEM "{(tmp_path / "note").as_uri()}">'
+    item = "<item><title>Start &a; &b;</title></item>"
+    site.pages["/rss"] = f"<!DOCTYPE rss [{entities}]><rss><channel>{item}</channel></rss>"
     collect(f"{site.url}/rss")
     [title] = titles(path)
     assert "echo" not in title and "private" not in title

@@ -143,13 +143,13 @@ def test_a_correction_teaches_the_rest_and_outlasts_new_models(library):
         ]
     )
     before = [entry.category for entry in library.entries()]
-    assert library.label("1", "农业") == 1
+    assert library.label("1", "果业") == 1
     library.add(["果农采摘荔枝，果园迎来丰收。"])
-    assert [entry.category for entry in library.entries()] == ["农业", "农业", "体育", "农业"]
-    assert [document.label for document in library] == ["农业", None, None, None]
+    assert [entry.category for entry in library.entries()] == ["果业", "果业", "体育", "果业"]
+    assert [document.label for document in library] == ["果业", None, None, None]
 
     library.configure(Settings.load(taxonomy=["足球", "荔枝", "银行"]))
-    assert (library.get("1").category, library.get("3").category) == ("农业", "足球")
+    assert (library.get("1").category, library.get("3").category) == ("果业", "足球")
     library.configure(Settings(), reset=True)
     library.label("1", None)
     assert [entry.category for entry in library.entries()][:3] == before
@@ -195,8 +195,10 @@ def test_newer_and_foreign_files_are_refused_and_left_alone(cli, tmp_path):
     assert "upgrade Yaodian" in cli("convert", newer).err
 
 
-def test_a_missing_library_is_not_made_by_a_search(cli, tmp_path):
+def test_a_missing_library_is_not_made_by_a_slip(cli, tmp_path):
     run = cli("search", "荔枝", "--library", tmp_path / "typo.db")
+    assert (run.status, list(tmp_path.iterdir())) == (2, [])
+    run = cli("collect", tmp_path / "typo.csv", "--library", tmp_path / "new.db")
     assert (run.status, list(tmp_path.iterdir())) == (2, [])
 
 

@@ -133,7 +133,7 @@ def test_synonyms_count_as_the_word_itself(library):
     )
     assert {hit.id: hit.matched for hit in library.search("ai")} == {
         "1": ("人工智能",),
-        "2": ("artificial intelligence",),
+        "2": ("人工智能", "artificial intelligence"),
     }
     assert ids(library.search("人工智能", related=False)) == ["1"]
 

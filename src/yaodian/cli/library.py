@@ -1,10 +1,13 @@
 """The commands of the library."""
 
 import logging
+from collections.abc import Iterator
+from itertools import chain, islice
+from yaodian.document import Document
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -15,6 +18,9 @@ from yaodian.errors import InputError, OptionError
 from yaodian.library import Library
 from yaodian.library.library import MAX_PAGES
 from yaodian.library.urls import is_url
+
+if TYPE_CHECKING:
+    from yaodian.library.fetching import Fetcher
 
 log = logging.getLogger("yaodian")
 
@@ -73,16 +79,16 @@ def collect(
     """Add what is new in files, folders, article URLs, feeds, sitemaps and list pages."""
     settings = models.settings()
     urls = list(filter(is_url, inputs.sources or ()))
+    if urls and (inputs.category or inputs.site or inputs.tech is not None):
+        raise OptionError("--category, --tech and --site filter a library; for URLs use --tech-only")
     inputs.sources = [source for source in inputs.sources or () if not is_url(source)]
-    is_typed = inputs.text is not None or inputs.title is not None
-    has_files = inputs.sources or is_typed or not (urls or settings.given() or reset_models)
+    files = _files(inputs, library, is_optional=bool(urls or settings.given() or reset_models))
     with ExitStack() as stack:
-        files = [inputs.documents(name_odd_cells=True, without=library)] if has_files else []
         fetcher = stack.enter_context(_fetcher(fetching)) if urls else None
         opened = stack.enter_context(Library(library, create=True, workers=workers))
         opened.configure(settings, reset=reset_models)
         result = opened.collect(
-            *map(_going_on, files) if urls else files,
+            files,
             *urls,
             tech_only=tech_only,
             again=again,
@@ -100,19 +106,25 @@ def collect(
         Output().write_records([{**result.to_record(), "total": len(opened)}])
 
 
-def _fetcher(options: Fetching) -> Any:
+def _files(inputs: Inputs, library: Path, is_optional: bool) -> Iterator[Document]:
+    """The first document is read at once, so that a mistyped path leaves no empty library."""
+    if is_optional and not inputs.sources and inputs.text is None and inputs.title is None:
+        return iter(())
+    documents = inputs.documents(name_odd_cells=True, without=library)
+    try:
+        return chain(list(islice(documents, 1)), documents)
+    except InputError as error:
+        if not is_optional:
+            raise
+        log.error("%s", error)
+        return iter(())
+
+
+def _fetcher(options: Fetching) -> "Fetcher":
     from yaodian.library.fetching import Fetcher
 
     hosts = options.allow_host or ()
     return Fetcher(delay=options.delay, timeout=options.timeout, allow_hosts=hosts)
-
-
-def _going_on(documents: Any) -> Any:
-    """Unreadable files do not end a run that still has URLs to fetch."""
-    try:
-        yield from documents
-    except InputError as error:
-        log.error("%s", error)
 
 
 def search(

@@ -24,4 +24,6 @@ class Models(WordLists):
 
     def settings(self) -> Settings:
         # The flag is on unless it is turned off, so only off can override what a library remembers.
-        return Settings.load(**self.given() | {"default_stop": self.default_stop and None})
+        given = self.given()
+        given["default_stop"] = None if self.default_stop else False
+        return Settings.load(**given)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, zip_longest
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from yaodian.document import Document
 from yaodian.errors import InputError
@@ -77,6 +77,8 @@ class Crawl:
                 if (address := address_of(lead.url)) not in taken:
                     taken.add(address)
                     by_host[host_of(lead.url)].append((lead, is_from_feed))
+        if taken:
+            log.info("fetching %d new pages", len(taken))
         # Hosts take turns, so that one is fetched from while the others rest.
         leads = filter(None, chain.from_iterable(zip_longest(*by_host.values())))
         visits = []
@@ -141,7 +143,8 @@ class Crawl:
         """A listing's leads are kept, so that an unchanged one still yields those not yet got."""
         database, key = self.intake.database, address_of(url)
         rows = database.rows("SELECT conditions, kind, leads FROM listings WHERE address = ?", key)
-        conditions, kind, leads = rows[0] if rows and self.page != "article" else ("{}", "", "")
+        known: Any = rows[0] if rows and self.page != "article" else ("{}", None, "[]")
+        conditions, kind, leads = known
         reply = self.fetcher.get(url, json.loads(conditions))
         if reply.is_unchanged:
             return Listing(kind, [Lead(*lead) for lead in json.loads(leads)])

@@ -14,8 +14,8 @@ from yaodian.library.urls import address_of, host_of, is_url
 
 Kind = Literal["feed", "sitemap", "sitemap index", "list page"]
 
-_ROOT = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
-_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
+_TAG_OR_COMMENT = re.compile(r"<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)", re.DOTALL)
+_PROLOGUE_CHARS = 8192
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("rss", "feed", "RDF"), "feed"),
     "urlset": "sitemap",
@@ -50,15 +50,19 @@ class Listing(NamedTuple):
 
 def read_xml_listing(body: bytes, url: str) -> Listing | None:
     """A feed or a sitemap, told by its root element; None for anything else."""
-    root = _ROOT.search(_COMMENT.sub("", body[:8192].replace(b"\0", b"").decode("latin-1")))
-    kind = _KINDS.get(root[1]) if root else None
-    if kind is None:
+    _, name = _root(body[:_PROLOGUE_CHARS].replace(b"\0", b"").decode("latin-1"))
+    if (kind := _KINDS.get(name)) is None:
         return None
-    # Declarations are often wrong or name GB2312 for GBK, and a DTD could define entity bombs.
-    text = _COMMENT.sub("", (whole := decode(body))[:8192]) + whole[8192:]
-    start = _ROOT.search(text)
-    data = text[start.start() if start else 0 :].encode(errors="replace")
+    # The prologue goes: it often names the wrong encoding, and a DTD could define entity bombs.
+    text = decode(body)
+    data = text[_root(text)[0] :].encode(errors="replace")
     return Listing(kind, _feed_leads(data, url) if kind == "feed" else _sitemap_leads(data, url))
+
+
+def _root(text: str) -> tuple[int, str]:
+    """Where the first element starts, and its name."""
+    tags = (match for match in _TAG_OR_COMMENT.finditer(text) if match[1])
+    return next(((match.start(), match[1]) for match in tags), (0, ""))
 
 
 def _feed_leads(data: bytes, url: str) -> list[Lead]:
@@ -88,7 +92,7 @@ def _entry_time(entry: Any) -> str | None:
         return parse_time(entry[name]).isoformat()
     except YaodianError:
         parts = entry.get(f"{name}_parsed")
-        return parts and datetime(*parts[:5]).replace(tzinfo=UTC).isoformat()  # type: ignore[no-any-return]
+        return parts and datetime(*parts[:5]).replace(tzinfo=UTC).isoformat()
 
 
 def _sitemap_leads(data: bytes, url: str) -> list[Lead]:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from yaodian.categories import Prediction, TechVerdict, is_tech_label
 from yaodian.categories.labels import tidy
@@ -39,9 +39,8 @@ def revision(connection: sqlite3.Connection) -> Revision:
 
 def stored_settings(connection: sqlite3.Connection) -> Settings:
     rows = connection.execute("SELECT name, value FROM settings")
-    return Settings(
-        **{n: value if isinstance(value, bytes) else json.loads(value) for n, value in rows}
-    )  # type: ignore[arg-type]
+    values: dict[str, Any] = {n: v if isinstance(v, bytes) else json.loads(v) for n, v in rows}
+    return Settings(**values)
 
 
 def store_settings(connection: sqlite3.Connection, settings: Settings) -> None:

@@ -8,7 +8,7 @@ find the candidates, so the cost of a document does not grow with the library.
 import sqlite3
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def sketches(documents: Sequence[Document]) -> list[Sketch]:
     bounds = np.array(list(accumulate(map(len, texts), initial=0)), np.int64)
     least = np.full((len(texts), BINS), _EMPTY, np.int64)
     _find_least(code_points("".join(texts)), bounds, *character_tables(), least)
-    bands = np.arange(_BANDS)
+    bands: Keys = np.arange(_BANDS)
     for part in range(_BAND_BINS):
         bands = (bands + least[:, part * _BANDS : (part + 1) * _BANDS]) * _MIX
     bins = least.astype("<u2")
@@ -57,10 +57,10 @@ def _find_least(chars: Chars, bounds: Keys, folded_of: Chars, kind_of: Bytes, le
         for at in range(bounds[doc], bounds[doc + 1]):
             if kind_of[chars[at]] < HAN:
                 continue
-            letter = (np.int64(folded_of[chars[at]]) * _MIX) >> 53
-            # Each letter takes 11 bits, so the seventh from last has been shifted out.
-            run = (run << 11) ^ (letter & 0x7FF)
-            whole = (whole + np.int64(folded_of[chars[at]])) * _MIX
+            letter: Any = np.int64(folded_of[chars[at]])
+            # Each letter takes 11 bits, so only the last six are still there.
+            run = (run << 11) ^ (((letter * _MIX) >> 53) & 0x7FF)
+            whole = (whole + letter) * _MIX
             letters += 1
             if letters >= _RUN:
                 mixed = (run ^ (run >> 31)) * _MIX
@@ -76,7 +76,7 @@ def _find_least(chars: Chars, bounds: Keys, folded_of: Chars, kind_of: Bytes, le
 def likeness(first: bytes, second: bytes) -> float:
     ours, theirs = np.frombuffer(first, "<u2"), np.frombuffer(second, "<u2")
     filled = (ours | theirs) != 0
-    return np.count_nonzero(filled & (ours == theirs)) / max(np.count_nonzero(filled), 1)
+    return int((filled & (ours == theirs)).sum()) / max(int(filled.sum()), 1)
 
 
 def story_of(connection: sqlite3.Connection, sketch: Sketch, number: int) -> int:

@@ -94,7 +94,7 @@ def _split(
     for text in range(len(bounds) - 1):
         last, last_kind, is_after_word = _SPACE, SPACE, False
         for at in range(bounds[text], bounds[text + 1]):
-            char, kind = np.int64(folded_of[chars[at]]), np.int64(kind_of[chars[at]])
+            char, kind = int(folded_of[chars[at]]), int(kind_of[chars[at]])
             if kind == INVISIBLE:
                 continue
             # A letter beside a Chinese character pairs with it, as in A股.
