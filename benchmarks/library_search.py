@@ -18,7 +18,10 @@ SETS = ("csl.train", "thuc.train", "csl.dev", "thuc.dev", "sogou.dev", "bbc.trai
 
 @contextmanager
 def library_of(documents: Sequence[Document]) -> Iterator[Library]:
-    with (tempfile.TemporaryDirectory() as folder, Library(Path(folder, "news.db"), create=True) as library):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Library(Path(folder, "news.db"), create=True) as library,
+    ):
         library.add(documents)
         yield library
 

@@ -97,7 +97,7 @@ def test_a_reply_that_drips_is_cut_off(site, fetcher, opening):
         ((200, {"Content-Length": 99, "Connection": "close"}, "half"), "connection failed"),
         ((200, {"Content-Type": "video/mp4"}, "film"), "not a page"),
         ((302, {"Location": "/page"}, ""), "redirects more than"),
-        ((302, {"Location": "http://"}, ""), "not a valid"),
+        ((302, {"Location": "http://127.0.0.1:99999/"}, ""), "not a valid"),
         ((304, {}, ""), "304"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

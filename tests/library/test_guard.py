@@ -39,7 +39,10 @@ def test_no_spelling_of_loopback_reaches_the_site(site, host):
 
 @pytest.mark.parametrize("answer", [["127.0.0.1"], ["127.0.0.1", PUBLIC]])
 def test_a_name_with_any_private_address_is_refused(site, answer):
-    with (Fetcher(delay=0, resolver=lambda _: answer) as fetcher, pytest.raises(FetchError, match="private address")):
+    with (
+        Fetcher(delay=0, resolver=lambda _: answer) as fetcher,
+        pytest.raises(FetchError, match="private address"),
+    ):
         fetcher.get(f"http://inside.test:{site.port}/secret")
     assert (site.requests, site.strays) == ([], [])
 
@@ -75,12 +78,18 @@ def test_content_cannot_lead_to_a_private_host_that_was_not_named(site, library,
 def test_robots_txt_cannot_redirect_there_either(site):
     site.pages["/robots.txt"] = (302, {"Location": f"http://inside.test:{site.port}/secret"}, "")
     host = f"news.test:{site.port}"
-    with (Fetcher(delay=0, allow_hosts=[host], resolver=lambda _: ["127.0.0.1"]) as fetcher, pytest.raises(FetchError, match="private address")):
+    with (
+        Fetcher(delay=0, allow_hosts=[host], resolver=lambda _: ["127.0.0.1"]) as fetcher,
+        pytest.raises(FetchError, match="private address"),
+    ):
         fetcher.get(f"http://{host}/1")
     assert site.asked() == []
 
 
 def test_naming_a_host_does_not_open_its_other_ports(site):
-    with (Fetcher(delay=0, allow_hosts=["127.0.0.1"]) as fetcher, pytest.raises(FetchError, match="private address")):
+    with (
+        Fetcher(delay=0, allow_hosts=["127.0.0.1"]) as fetcher,
+        pytest.raises(FetchError, match="private address"),
+    ):
         fetcher.get(f"{site.url}/secret")
     assert site.requests == []

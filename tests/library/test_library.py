@@ -137,19 +137,19 @@ def test_removing_is_all_or_nothing_and_lasts(library):
 def test_a_correction_teaches_the_rest_and_outlasts_new_models(library):
     library.add(
         [
-            "果农在果园里采摘荔枝，今年荔枝丰收，果园一片忙碌。",
-            "荔枝丰收了，果园里的果农忙着采摘。",
+            "集邮爱好者排队购买生肖邮票和首日封，加盖纪念邮戳。",
+            "生肖邮票发行，集邮爱好者排队购买首日封，加盖纪念邮戳。",
             "澜川队在足球联赛中以三比一获胜，主教练称赞球员。",
         ]
     )
     before = [entry.category for entry in library.entries()]
-    assert library.label("1", "果业") == 1
-    library.add(["果农采摘荔枝，果园迎来丰收。"])
-    assert [entry.category for entry in library.entries()] == ["果业", "果业", "体育", "果业"]
-    assert [document.label for document in library] == ["果业", None, None, None]
+    assert library.label("1", "集邮") == 1
+    library.add(["集邮爱好者购买生肖邮票，在首日封上加盖纪念邮戳。"])
+    assert [entry.category for entry in library.entries()] == ["集邮", "集邮", "体育", "集邮"]
+    assert [document.label for document in library] == ["集邮", None, None, None]
 
-    library.configure(Settings.load(taxonomy=["足球", "荔枝", "银行"]))
-    assert (library.get("1").category, library.get("3").category) == ("果业", "足球")
+    library.configure(Settings.load(taxonomy=["足球", "邮票", "银行"]))
+    assert (library.get("1").category, library.get("3").category) == ("集邮", "足球")
     library.configure(Settings(), reset=True)
     library.label("1", None)
     assert [entry.category for entry in library.entries()][:3] == before

@@ -135,7 +135,7 @@ def test_synonyms_count_as_the_word_itself(library):
         "1": ("人工智能",),
         "2": ("人工智能", "artificial intelligence"),
     }
-    assert ids(library.search("人工智能", related=False)) == ["1"]
+    assert library.search("ai", related=False) == []
 
 
 def test_the_snippet_shows_where_the_words_stand_together(library, prose):

@@ -2,10 +2,9 @@
 
 import logging
 from collections.abc import Iterator
-from itertools import chain, islice
-from yaodian.document import Document
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -14,6 +13,7 @@ import typer
 from yaodian.cli.inputs import Inputs
 from yaodian.cli.models import Models
 from yaodian.cli.outputs import Output, Workers
+from yaodian.document import Document
 from yaodian.errors import InputError, OptionError
 from yaodian.library import Library
 from yaodian.library.library import MAX_PAGES
@@ -80,7 +80,9 @@ def collect(
     settings = models.settings()
     urls = list(filter(is_url, inputs.sources or ()))
     if urls and (inputs.category or inputs.site or inputs.tech is not None):
-        raise OptionError("--category, --tech and --site filter a library; for URLs use --tech-only")
+        raise OptionError(
+            "--category, --tech and --site filter a library; for URLs use --tech-only"
+        )
     inputs.sources = [source for source in inputs.sources or () if not is_url(source)]
     files = _files(inputs, library, is_optional=bool(urls or settings.given() or reset_models))
     with ExitStack() as stack:
