@@ -4,10 +4,9 @@ import gzip
 
 import pytest
 
-from yaodian import Library
+from yaodian import Library, read
 from yaodian.library.listings import Layout
 from yaodian.library.urls import address_of
-from yaodian.reading import read
 
 CHIP = "砚舟科技发布新一代人工智能芯片，处理器的算力提高一倍，可在手机上运行大模型软件。"
 MATCH = "澜川队在昨晚的足球联赛中以三比一获胜，主教练赛后称赞球员在下半场的进球和防守。"
