@@ -24,7 +24,7 @@ ASSETS = Path(__file__).parent / "assets"
 DESCRIPTION = (
     'Each job takes {"documents": [...], ...options} and returns {"results": [...]}, with the '
     "records that the command of the same name writes. A server that has a token wants it as "
-    "`Authorization: Bearer TOKEN`."
+    '"Authorization: Bearer TOKEN".'
 )
 
 

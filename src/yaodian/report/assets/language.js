@@ -52,14 +52,20 @@ export function labelName(label) {
 }
 
 // A time is shown by its source's clock, wherever the reader is.
-export const wallClock = (time) => new Date(`${time.slice(0, 16)}Z`);
+const wallClock = (time) => new Date(`${time.slice(0, 16)}Z`);
 
 function dateFormat(precision) {
   const options = { ...DATE_PARTS[precision], hourCycle: "h23", timeZone: "UTC" };
   return new Intl.DateTimeFormat(say("en-GB", "zh-CN"), options);
 }
 
-export const when = (time, precision) => dateFormat(precision).format(wallClock(time));
+// Many files give only the day, which is read as its midnight.
+export const hasClock = (time) => time.slice(11, 16) !== "00:00";
+
+export function when(time, precision) {
+  const known = precision === "minute" && !hasClock(time) ? "date" : precision;
+  return dateFormat(known).format(wallClock(time));
+}
 
 export function between(start, end, precision) {
   const [from, to] = [when(start, precision), when(end, precision)];

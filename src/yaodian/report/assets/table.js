@@ -2,7 +2,7 @@
 
 import { fill, html } from "./dom.js";
 import { matchSpans } from "./highlight.js";
-import { counted, labelName, number, say, when } from "./language.js";
+import { counted, hasClock, labelName, number, say, when } from "./language.js";
 import { documentBody } from "./passage.js";
 import { periodName } from "./periods.js";
 import { button, dropdown, emptyState, growingList, panel } from "./widgets.js";
@@ -135,7 +135,10 @@ function documentTable({ first, categories }, rows, find, show) {
       first &&
         html(
           "td.time",
-          row.time && [when(row.time, "date"), html("small", row.time.slice(11, 16))],
+          row.time && [
+            when(row.time, "date"),
+            hasClock(row.time) && html("small", row.time.slice(11, 16)),
+          ],
         ),
       html("td", documentBody(row, { find })),
       hasLabels && html("td.label", labelName(row.label), row.tech && techBadge()),

@@ -10,8 +10,8 @@ const methodFacts = () => ({
   auto: [
     say("Default", "默认"),
     say(
-      "A trained model weighs the phrase's features. Blue raises the score, and red lowers it.",
-      "由训练好的模型综合各项特征打分：蓝色加分，红色减分。",
+      "A trained model weighs each trait against a typical phrase of this text. Blue raises the score, and red lowers it.",
+      "模型把各项特征与文中的一般词语相比：蓝色加分，红色减分。",
     ),
   ],
   ltwpr: [
@@ -51,6 +51,23 @@ const methodFacts = () => ({
   ],
 });
 
+const CHINESE_FEATURES = {
+  frequency: "出现频率",
+  title: "标题",
+  position: "出现位置",
+  shape: "词形与长度",
+  "part of speech": "词性",
+  rarity: "稀有度",
+  boundaries: "是否独立成词",
+  "longer and shorter forms": "更长或更短的说法",
+  "first cut": "初选得分",
+  "kind of text": "文本类型",
+  "other news": "在其他新闻中的用法",
+  "record as a tag": "以往是否常作标签",
+  "your own tags": "自有标签",
+};
+const featureName = (name) => say(name, CHINESE_FEATURES[name] ?? name);
+
 export const methodName = (method) => methodFacts()[method]?.[0] ?? method;
 
 const brief = (value) =>
@@ -59,10 +76,10 @@ const brief = (value) =>
 function bars(heading, rows) {
   const shown = rows.slice(0, REASONS_SHOWN);
   const largest = Math.max(...shown.map(([, value]) => Math.abs(value))) || 1;
-  const row = ([name, value, remark]) =>
+  const row = ([name, value]) =>
     html(
       value < 0 ? "li.against" : "li",
-      html("span", name, remark != null && html("small", ` ${remark}`)),
+      html("span", name),
       meter(Math.abs(value) / largest),
       html("span.count", brief(value)),
     );
@@ -80,7 +97,6 @@ export function evidenceView(method, keyword, place) {
       value == null ? [] : [[name, brief(value)]],
     ),
   ];
-  const strongest = features.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
   return [
     html(
       "h3.keyword",
@@ -98,11 +114,7 @@ export function evidenceView(method, keyword, place) {
     note(methodFacts()[method]?.[1]),
     bars(
       say("What counted most", "影响最大的特征"),
-      strongest.map(({ name, effect, value }) => [
-        name.replaceAll("_", " "),
-        effect,
-        brief(Number(value)),
-      ]),
+      features.map(({ name, effect }) => [featureName(name), effect]),
     ),
     bars(
       say("Its strongest links", "联系最紧的词"),

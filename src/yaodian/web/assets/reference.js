@@ -8,10 +8,10 @@ import { ask, latestInto } from "./client.js";
 export function referenceView() {
   const place = html("div");
   latestInto(place)(async (signal) => {
-    const { info, paths } = await ask("/openapi.json", { signal });
+    const { info, paths, components } = await ask("/openapi.json", { signal });
     const operations = Object.entries(paths).flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) =>
-        operationView(method.toUpperCase(), path, operation),
+        operationView(method.toUpperCase(), path, operation, components.schemas),
       ),
     );
     const source = html("a.note", { href: "/openapi.json" }, "openapi.json");
@@ -27,6 +27,7 @@ export function referenceView() {
 }
 
 function typeName(schema) {
+  if (schema.$ref) return schema.$ref.split("/").at(-1);
   if (schema.anyOf)
     return schema.anyOf
       .filter(({ type }) => type !== "null")
@@ -37,13 +38,10 @@ function typeName(schema) {
   return [schema.type].flat().join(" | ");
 }
 
-function operationView(method, path, { summary, parameters = [], requestBody, responses }) {
-  const { properties } = requestBody?.content["application/json"]?.schema ?? {};
-  const inputs = [
-    ...parameters.map(({ name, schema }) => [name, schema]),
-    ...Object.entries(properties ?? {}),
-  ];
-  const input = ([name, schema]) =>
+function fieldTable(heading, fields) {
+  const headings = [heading, say("Type", "类型"), say("Default", "默认值"), say("Meaning", "说明")];
+  const head = headings.map((name) => html("th", name));
+  const row = ([name, schema]) =>
     html(
       "tr",
       html("td", html("code", name)),
@@ -51,24 +49,30 @@ function operationView(method, path, { summary, parameters = [], requestBody, re
       html("td.note", JSON.stringify(schema.default)),
       html("td", schema.description),
     );
-  const headings = [
-    say("Name", "名称"),
-    say("Type", "类型"),
-    say("Default", "默认值"),
-    say("Meaning", "说明"),
+  return fields.length > 0 && html("table", html("tr", head), fields.map(row));
+}
+
+function operationView(
+  method,
+  path,
+  { summary, parameters = [], requestBody, responses },
+  schemas,
+) {
+  const { properties } = requestBody?.content["application/json"]?.schema ?? {};
+  const inputs = [
+    ...parameters.map(({ name, schema }) => [name, schema]),
+    ...Object.entries(properties ?? {}),
   ];
+  const fieldsOf = (schema) => (schema?.$ref && schemas[typeName(schema)].properties) ?? {};
+  const reply = fieldsOf(responses[200]?.content["application/json"]?.schema);
   return html(
     "details",
     html("summary", html("code", html("b", method), ` ${path}`), " ", html("span.note", summary)),
-    inputs.length > 0 &&
-      html(
-        "table",
-        html(
-          "tr",
-          headings.map((name) => html("th", name)),
-        ),
-        inputs.map(input),
-      ),
+    fieldTable(say("It takes", "参数"), inputs),
+    fieldTable(
+      say("A result has", "结果字段"),
+      Object.entries(reply.results ? fieldsOf(reply.results.items) : reply),
+    ),
     Object.entries(responses).map(([status, { description }]) =>
       note(html("b", status), ` ${description}`),
     ),

@@ -124,6 +124,12 @@ function drawStatus() {
   if (!upload) return fill(uploadParts.status);
   const { file, chosen, status } = upload;
   const { skipped, tables, notes } = status;
+  const lacksText =
+    tables.length > 0 && tables.every(({ fields }) => !fields.text && !fields.title);
+  const askForText = say(
+    "no text column was found; choose it below",
+    "没有找到正文所在的列，请在下面选择",
+  );
   const counts = [
     status.has_report && counted(status.documents, "document", "篇文档"),
     status.has_report &&
@@ -132,7 +138,7 @@ function drawStatus() {
   ];
   uploadParts.progress = html("div", { role: "status" }, progressOf(status));
   const content = [
-    status.error && failure(status.error),
+    status.error && failure(lacksText ? askForText : status.error),
     tables.map((table) => understoodColumns(table, tables.length > 1)),
     notes.length > 0 &&
       html(
