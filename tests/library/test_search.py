@@ -126,6 +126,15 @@ def test_related_words_can_be_forced_or_turned_off(orchard):
     assert {"荔枝", "果农", "采摘"} <= set(best.matched)
 
 
+def test_a_stray_use_of_a_word_ranks_below_those_that_agree(library, articles):
+    fruit = ["果园 采摘", "果园 果农", "采摘 果农", "果农 果园", "采摘 果园"]
+    library.configure(Settings.load(tags=["none"]))
+    library.add(
+        [Document(id="stray", text="苹果 手机 发布"), *(f"苹果 {t}" for t in fruit), *articles[:20]]
+    )
+    assert ids(library.search("苹果", related=False))[5] == "stray"
+
+
 def test_synonyms_count_as_the_word_itself(library):
     library.configure(Settings.load(synonyms=["人工智能,AI,artificial intelligence"]))
     library.add(

@@ -14,9 +14,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yaodian.document import Document
+from yaodian.library.openings import Openings, read_openings
 from yaodian.library.query import Word, as_words
-from yaodian.text import Analyzer, tags
+from yaodian.text import Analyzer
 
 FEEDBACK_DOCUMENTS = 40
 RELATED_WORDS = 30
@@ -25,7 +25,6 @@ _OPENING_CHARS = 2000
 _LEAST_DOCUMENTS = 2
 # A word must be this many times as common beside the query as in the library at large.
 _LEAST_LIFT = 2.0
-_OPENING = f"SELECT title, substr(text, 1, {_OPENING_CHARS}) FROM contents WHERE number = ?"
 
 
 def related_words(
@@ -37,10 +36,7 @@ def related_words(
     """Words from the documents with these numbers, with weights from 1 down."""
     if len(numbers) < _LEAST_DOCUMENTS:
         return []
-    rows = (connection.execute(_OPENING, [number]).fetchone() for number in numbers)
-    texts, counts = _candidates(
-        analyzer, [Document(title=title, text=text) for title, text in rows]
-    )
+    texts, counts = _candidates(read_openings(connection, analyzer, numbers, _OPENING_CHARS))
     [(total,)] = connection.execute("SELECT count(*) FROM documents")
     seen = {word.key for word in query} | {()}
     offers = []
@@ -68,16 +64,9 @@ def _offer_weight(inside: int, feedback: int, overall: int, total: int) -> float
     return inside * math.log(odds_inside * (total - feedback - outside + 0.5) / (outside + 0.5))
 
 
-def _candidates(analyzer: Analyzer, documents: list[Document]) -> tuple[list[str], list[int]]:
+def _candidates(openings: Openings) -> tuple[list[str], list[int]]:
     """The likeliest words by the built-in IDF, and in how many of the documents each stands."""
-    found = analyzer.analyze(documents)
-    is_content = (found.tag <= tags.VERB) & (found.flags & tags.STOP == 0)
-    tokens = np.flatnonzero(is_content & (found.end - found.start > 1))
-    owner = found.doc_token.searchsorted(tokens, side="right")
-    _, first, word = np.unique(found.key[tokens], return_index=True, return_inverse=True)
-    spread = len(documents) + 1
-    counts = np.bincount(np.unique(word * spread + owner) // spread)
-    merit = (counts >= _LEAST_DOCUMENTS) * counts * found.idf[tokens[first]]
-    best = np.argsort(-merit, kind="stable")[: min(_CANDIDATES, np.count_nonzero(merit))]
-    source, chosen = found.text.source, tokens[first[best]]
-    return [source[found.start[at] : found.end[at]] for at in chosen], counts[best].tolist()
+    counts = openings.holds.sum(axis=0)
+    merit = (counts >= _LEAST_DOCUMENTS) * counts * openings.idf
+    best = np.argsort(-merit, kind="stable")[: min(_CANDIDATES, int(np.count_nonzero(merit)))]
+    return list(map(openings.spelling, best)), counts[best].tolist()

@@ -5,17 +5,19 @@
 3. `partial`: some word is. The paper has no such level; long queries need it.
 4. `related`: a word that the library relates to the query's is.
 
-Within a level, documents are ranked by FTS5's BM25 (k1 = 1.2, b = 0.75).
+Within a level, documents are ranked by FTS5's BM25 (k1 = 1.2, b = 0.75). On the first two, the
+best matches also gain from being like each other.
 """
 
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from yaodian.library.entries import Entry, Filters, select_entries
+from yaodian.library.openings import read_openings
 from yaodian.library.query import QueryParser, Word, any_of
 from yaodian.library.related import FEEDBACK_DOCUMENTS, related_words
 from yaodian.library.snippets import Finder, snippet
@@ -29,6 +31,10 @@ _PASSES = "EXISTS (SELECT 1 FROM documents WHERE number = terms.rowid AND {})"
 _BASE_SCORE: dict[Level, int] = {"title": 3, "text": 2, "partial": 1, "related": 0}
 # The BM25 score that lies halfway up a level.
 _HALFWAY = 10.0
+# How many of a level's best matches are compared, on how much text, and what agreeing can add.
+_POOL, _LEAST_POOL = 40, 5
+_LEAD_CHARS = 300
+_AGREEMENT_BOOST = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +113,8 @@ class Search:
     def related(self) -> list[tuple[Word, float]]:
         """Learned from the whole library, whatever the filters."""
         if self._words and not self._related:
-            matches = self._in_text(FEEDBACK_DOCUMENTS, [])
+            whole = self._matches(self._every, "text", FEEDBACK_DOCUMENTS, [])
+            matches = chain(whole, self._partial(FEEDBACK_DOCUMENTS, []))
             best = islice(self._distinct(matches, group_reprints=True), FEEDBACK_DOCUMENTS)
             numbers = [ranked.number for ranked in best]
             analyzer = self._parser.analyzer
@@ -116,13 +123,24 @@ class Search:
 
     def _by_level(self, k: int) -> Iterator[_Ranked]:
         in_head = _Condition(_IN_HEAD, [f"{{title keywords}}: {self._every}"])
-        yield from self._matches(self._every, "title", k, [in_head, *self._filters])
-        yield from self._in_text(k, self._filters)
+        in_title = self._matches(self._every, "title", k, [in_head, *self._filters])
+        yield from self._agreeing_first(in_title)
+        yield from self._agreeing_first(self._matches(self._every, "text", k, self._filters))
+        yield from self._partial(k, self._filters)
         if self._widen is None:
             yield from self._weighed(self.related())
 
-    def _in_text(self, wanted: int, conditions: list[_Condition]) -> Iterator[_Ranked]:
-        yield from self._matches(self._every, "text", wanted, conditions)
+    def _agreeing_first(self, matches: Iterator[_Ranked]) -> Iterator[_Ranked]:
+        """Among the best matches, a stray use of the words is the one unlike the others."""
+        best = list(islice(matches, _POOL))
+        if len(best) >= _LEAST_POOL:
+            numbers = [ranked.number for ranked in best]
+            openings = read_openings(self._connection, self._parser.analyzer, numbers, _LEAD_CHARS)
+            boosts = (1 + _AGREEMENT_BOOST * openings.agreement()).tolist()
+            best = [r._replace(bm25=r.bm25 * boost) for r, boost in zip(best, boosts, strict=True)]
+        return chain(sorted(best, key=lambda ranked: -ranked.bm25), matches)
+
+    def _partial(self, wanted: int, conditions: list[_Condition]) -> Iterator[_Ranked]:
         if self._is_several:
             yield from self._matches(any_of(self._words), "partial", wanted, conditions)
 
@@ -142,7 +160,7 @@ class Search:
         self, expression: str, level: Level, wanted: int, conditions: list[_Condition]
     ) -> Iterator[_Ranked]:
         """All matches, best first. Only a few are sorted, unless reprints use those up."""
-        given, limit = 0, 5 * wanted
+        given, limit = 0, 5 * wanted + _POOL
         while True:
             rows = self._best(expression, limit, conditions)
             yield from (_Ranked(number, bm25, level) for number, bm25 in rows[given:])
