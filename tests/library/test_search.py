@@ -127,11 +127,10 @@ def test_related_words_can_be_forced_or_turned_off(orchard):
 
 
 def test_a_stray_use_of_a_word_ranks_below_those_that_agree(library, articles):
-    fruit = ["果园 采摘", "果园 果农", "采摘 果农", "果农 果园", "采摘 果园"]
+    stray = Document(id="stray", text="苹果 手机 屏幕 键盘 电脑 耳机 平板 镜头 内存 系统")
+    fruit = [f"苹果 果园 采摘 果农 丰收 果树 套袋 冷库 品种 {town}" for town in "甲乙丙丁戊"]
     library.configure(Settings.load(tags=["none"]))
-    library.add(
-        [Document(id="stray", text="苹果 手机 发布"), *(f"苹果 {t}" for t in fruit), *articles[:20]]
-    )
+    library.add([stray, *(f"{text}镇" for text in fruit), *articles[:20]])
     assert ids(library.search("苹果", related=False))[5] == "stray"
 
 

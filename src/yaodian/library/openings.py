@@ -26,7 +26,7 @@ class Openings(NamedTuple):
 
     def agreement(self) -> Doubles:
         """Each document's mean cosine with the others, scaled so that the greatest is 1."""
-        vectors = self.holds * self.idf.astype(np.float64)
+        vectors: Doubles = np.where(self.holds, self.idf.astype(np.float64), 0)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
         shared = vectors[:, self.holds.sum(axis=0) > 1]
         cosines = np.minimum(np.einsum("ik,jk->ij", shared, shared), _MOST_LIKENESS)
