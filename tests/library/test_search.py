@@ -75,6 +75,10 @@ def test_any_two_characters_of_a_text_find_it(small, data):
     assert "simplified" in ids(small.search(TEXTS["simplified"][at : at + 2]))
 
 
+def test_a_stop_word_beside_a_short_word_is_dropped(small):
+    assert {hit.matched for hit in small.search("有芯片", related=False)} == {("芯片",)}
+
+
 def test_limits_are_refused(small):
     with pytest.raises(LimitError, match="1,000 characters"):
         small.search("芯" * 1001)

@@ -98,7 +98,9 @@ class QueryParser:
 def _mended(run: list[_Token]) -> list[_Token]:
     """Lone characters side by side are mostly a name, and would match anything one by one."""
     start, end = run[0].start, run[-1].end
-    if len(run) > 1 and end - start <= _SHORT_STRETCH and not any(t.is_stop for t in run[1:-1]):
+    # In 的芯片 the stop word is no part of a word, but in 的士 it may be.
+    is_one_word = end - start == 2 or not any(token.is_stop for token in run)
+    if len(run) > 1 and end - start <= _SHORT_STRETCH and is_one_word:
         return [_Token(start, end, False, False)]
     mended = []
     for are_lone, group in groupby(run, lambda token: token.is_lone and not token.is_stop):

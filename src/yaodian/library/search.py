@@ -31,6 +31,8 @@ _PASSES = "EXISTS (SELECT 1 FROM documents WHERE number = terms.rowid AND {})"
 _BASE_SCORE: dict[Level, int] = {"title": 3, "text": 2, "partial": 1, "related": 0}
 # The BM25 score that lies halfway up a level.
 _HALFWAY = 10.0
+# One related word alone is too often a coincidence.
+_LEAST_RELATED = 2
 # How many of a level's best matches are compared, on how much text, and what agreeing can add.
 _POOL, _LEAST_POOL = 40, 5
 _LEAD_CHARS = 300
@@ -101,7 +103,7 @@ class Search:
         self._is_several = len(groups) > 1
         self._words = [word for group in groups for word in group]
         self._every = f"({' AND '.join(map(any_of, groups))})"
-        self._related: list[tuple[Word, float]] = []
+        self._related: list[tuple[Word, float]] | None = None
 
     def hits(self, k: int, group_reprints: bool) -> list[Hit]:
         if not self._words:
@@ -112,14 +114,14 @@ class Search:
 
     def related(self) -> list[tuple[Word, float]]:
         """Learned from the whole library, whatever the filters."""
-        if self._words and not self._related:
+        if self._words and self._related is None:
             whole = self._matches(self._every, "text", FEEDBACK_DOCUMENTS, [])
             matches = chain(whole, self._partial(FEEDBACK_DOCUMENTS, []))
             best = islice(self._distinct(matches, group_reprints=True), FEEDBACK_DOCUMENTS)
             numbers = [ranked.number for ranked in best]
             analyzer = self._parser.analyzer
             self._related = related_words(self._connection, analyzer, numbers, self._words)
-        return self._related
+        return self._related or []
 
     def _by_level(self, k: int) -> Iterator[_Ranked]:
         in_head = _Condition(_IN_HEAD, [f"{{title keywords}}: {self._every}"])
@@ -128,7 +130,7 @@ class Search:
         yield from self._agreeing_first(self._matches(self._every, "text", k, self._filters))
         yield from self._partial(k, self._filters)
         if self._widen is None:
-            yield from self._weighed(self.related())
+            yield from self._weighed(self.related(), min(len(self.related()), _LEAST_RELATED))
 
     def _agreeing_first(self, matches: Iterator[_Ranked]) -> Iterator[_Ranked]:
         """Among the best matches, a stray use of the words is the one unlike the others."""
@@ -147,12 +149,13 @@ class Search:
     def _widened(self) -> Iterator[_Ranked]:
         return self._weighed([*((word, 1.0) for word in self._words), *self.related()])
 
-    def _weighed(self, words: Sequence[tuple[Word, float]]) -> Iterator[_Ranked]:
-        """FTS5 has no weights for words, so each is scored apart."""
-        totals: dict[int, float] = defaultdict(float)
+    def _weighed(self, words: Sequence[tuple[Word, float]], least: int = 1) -> Iterator[_Ranked]:
+        """Documents with at least so many of the words. FTS5 has no weights, so each goes apart."""
+        scores = defaultdict(list)
         for word, weight in words:
             for number, bm25 in self._best(word.expression, -1, self._filters):
-                totals[number] += weight * bm25
+                scores[number].append(weight * bm25)
+        totals = {number: sum(parts) for number, parts in scores.items() if len(parts) >= least}
         for number, total in sorted(totals.items(), key=lambda item: (-item[1], item[0])):
             yield _Ranked(number, total, "related")
 
@@ -190,8 +193,8 @@ class Search:
     def _hit(self, ranked: _Ranked) -> Hit:
         [(_, entry)] = select_entries(self._connection, "WHERE number = ?", [ranked.number])
         title, keywords, text = entry.searchable
-        is_widened = ranked.level == "related"
-        words = self._words + [word for word, _ in self._related] * is_widened
+        related = self.related() if ranked.level == "related" else []
+        words = [*self._words, *(word for word, _ in related)]
         places = Finder("\n".join([text or title, title, *keywords])).places(words)
         found = {place.word for place in places}
         shown = text or title
