@@ -212,4 +212,4 @@ def test_saved_news_pages_are_taken_for_articles(shared):
     ]
     verdicts = [Layout(decode(body), "http://news.example/1").is_article() for body in bodies]
     assert len(verdicts) == 28
-    assert sum(verdicts) >= 27
+    assert sum(verdicts) == 28

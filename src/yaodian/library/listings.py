@@ -149,6 +149,9 @@ class Layout:
         return longest > 0.6 * sum(stretches) and 2 * longest > headlines
 
     def _says_it_is_an_article(self) -> bool:
+        parts = self._page.xpath("//article")
+        if len(parts) == 1 and not any(map(_is_headline, parts[0].iter("a"))):
+            return _is_prose(parts[0].text_content())
         names = "article:published_time", "pubdate", "PubDate", "publishdate", "ArticleTitle"
         return any(name in names for name in self._page.xpath("//meta/@name|//meta/@property"))
 
