@@ -9,6 +9,7 @@ import resource
 import shutil
 import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,11 +53,18 @@ def generated_posts() -> list[Document]:
     return posts
 
 
-def page_rows(path: Path):
+@contextmanager
+def opened(path: Path, **screen):
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium")
-        page = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS).new_page()
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        page = browser.new_page(**screen)
         page.goto(path.as_uri())
+        yield page
+
+
+def page_rows(path: Path):
+    with opened(path) as page:
         loaded = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd")
         yield "open the file", f"{loaded:,.0f} ms"
         for name, action in ACTIONS.items():

@@ -6,7 +6,7 @@ import { number, say, when } from "./language.js";
 import { perPeriod } from "./periods.js";
 import { button, growingList, meter, note, panel } from "./widgets.js";
 
-const TRENDS_AT_FIRST = 10;
+const TRENDS_AT_FIRST = 12;
 
 function trendList(keywords, show, draw) {
   const list = html("ol.trends");
