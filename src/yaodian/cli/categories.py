@@ -12,6 +12,7 @@ import typer
 
 from yaodian import formats
 from yaodian.categories import Classifier, TechDetector, Topic, find_topics
+from yaodian.cli.cluster import Cluster, shows_documents
 from yaodian.cli.inputs import Inputs
 from yaodian.cli.outputs import Output, Record, Workers
 from yaodian.document import Document
@@ -57,35 +58,46 @@ def tech(
     inputs: Inputs,
     output: Output,
     options: TechOptions,
+    cluster: Cluster,
     only: Annotated[bool, typer.Option("--only", help="Write just the technology items.")] = False,
     explain: Explain = False,
     workers: Workers = None,
 ) -> None:
     """Pick out technology news."""
     _protect(output, options.model, options.words)
-    documents, asked = tee(inputs.documents())
-    verdicts = options.detector().predict_many(asked, workers, explain=explain)
-    pairs = (
-        (document, _whole(document, verdict.to_record(), output) if only else verdict.to_record())
-        for document, verdict in zip(documents, verdicts, strict=True)
-        if verdict.tech or not only
-    )
-    output.write_results(pairs, inputs)
+    detector, threads = options.detector(), cluster.threads(workers)
+    is_bare = not only or cluster.shows_documents(output)
+
+    def job(stream: Iterator[Document]) -> Iterator[tuple[Document, Record]]:
+        documents, asked = tee(stream)
+        verdicts = detector.predict_many(asked, threads, explain=explain)
+        return (
+            (document, verdict.to_record() if is_bare else _whole(document, verdict.to_record()))
+            for document, verdict in zip(documents, verdicts, strict=True)
+            if verdict.tech or not only
+        )
+
+    cluster.write(job, inputs, output)
 
 
 def classify(
     inputs: Inputs,
     output: Output,
     classes: Classes,
+    cluster: Cluster,
     explain: Explain = False,
     workers: Workers = None,
 ) -> None:
     """File each document under a news section, or under your own classes."""
     _protect(output, classes.model, classes.taxonomy)
-    documents, asked = tee(inputs.documents())
-    predictions = classes.classifier().predict_many(asked, workers, explain=explain)
-    records = (prediction.to_record() for prediction in predictions)
-    output.write_results(zip(documents, records, strict=True), inputs)
+    classifier, threads = classes.classifier(), cluster.threads(workers)
+
+    def job(stream: Iterator[Document]) -> Iterator[tuple[Document, Record]]:
+        documents, asked = tee(stream)
+        predictions = classifier.predict_many(asked, threads, explain=explain)
+        return zip(documents, (found.to_record() for found in predictions), strict=True)
+
+    cluster.write(job, inputs, output)
 
 
 def topics(
@@ -208,6 +220,7 @@ def _write_scores(
 def _labelled_by_topic(
     documents: list[Document], found: list[Topic], output: Output
 ) -> Iterator[tuple[Document, Record]]:
+    is_bare = shows_documents(output)
     numbers = {at: number for number, topic in enumerate(found, 1) for at in topic.members}
     for at, document in enumerate(documents):
         number = numbers.get(at)
@@ -215,13 +228,12 @@ def _labelled_by_topic(
         # A label that the document came with is written as `original_label`.
         extra = {**document.extra, "label": document.label} if document.label else document.extra
         record = {"id": document.id, "label": name, "topic": number}
-        yield document, _whole(replace(document, extra=extra), record, output)
+        yield document, record if is_bare else _whole(replace(document, extra=extra), record)
 
 
-def _whole(document: Document, record: Record, output: Output) -> Record:
+def _whole(document: Document, record: Record) -> Record:
     """A result that can be read again as a document. A table has the document's columns anyway."""
-    is_table = output.output and "json" not in formats.output_format(output.output)
-    return record if is_table or _is_terminal(output) else {**formats.to_record(document), **record}
+    return {**formats.to_record(document), **record}
 
 
 def _is_terminal(output: Output) -> bool:

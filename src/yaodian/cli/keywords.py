@@ -1,17 +1,22 @@
 """The commands of the keyword job."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
+from yaodian.cli.cluster import Cluster
 from yaodian.cli.inputs import Inputs
 from yaodian.cli.outputs import Output, Workers
+from yaodian.cluster import Result
+from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.keywords import METHODS, KeywordExtractor, make_method, train_ranker
 from yaodian.keywords.grouping import TIME_GROUPS, overall_records
+from yaodian.keywords.method import LearnsFromCollection
 from yaodian.keywords.registry import make_methods
 
 
@@ -61,6 +66,7 @@ def keywords(
     output: Output,
     lists: WordLists,
     options: MethodOptions,
+    cluster: Cluster,
     k: Annotated[
         str, typer.Option("-k", metavar="N|auto", help="How many keywords to return.")
     ] = "10",
@@ -80,18 +86,23 @@ def keywords(
     if explain and overall:
         raise OptionError("--explain is for single documents; drop it or --overall")
     count: Any = int(k) if k.isdecimal() else k
-    extractor = KeywordExtractor(
-        make_method(method, **asdict(options)), **lists.given(), workers=workers
-    )
-    documents = inputs.documents(need_times=by in TIME_GROUPS)
+    made = make_method(method, **asdict(options))
+    extractor = KeywordExtractor(made, **lists.given(), workers=cluster.threads(workers))
+
+    def of_all(documents: Iterator[Document]) -> list[Result]:
+        return [(None, record) for record in overall_records(extractor, documents, by, count)]
+
+    def of_each(documents: Iterator[Document]) -> Iterator[Result]:
+        return (
+            (document, {"id": document.id, "keywords": [keyword.to_record() for keyword in found]})
+            for document, found in extractor.annotate(documents, count, explain=explain)
+        )
+
     if overall:
-        output.write_records(overall_records(extractor, documents, by, count), inputs)
-        return
-    records = (
-        (document, {"id": document.id, "keywords": [keyword.to_record() for keyword in found]})
-        for document, found in extractor.annotate(documents, count, explain=explain)
-    )
-    output.write_results(records, inputs)
+        cluster.write(of_all, inputs, output, by in TIME_GROUPS, whole=True, per_document=False)
+    else:
+        whole = isinstance(made, LearnsFromCollection) and made.needs_collection
+        cluster.write(of_each, inputs, output, whole=whole)
 
 
 def train(
