@@ -13,7 +13,7 @@ from yaodian.events import find_events
 from yaodian.pipeline import Pipeline
 
 BATCH = 250
-ROUNDS = 5
+ROUNDS = 9
 
 
 def served_seconds(server: Server, path: str, bodies: list[bytes]) -> float:
@@ -43,7 +43,7 @@ def batch_rows(server: Server):
             (best_seconds(in_process, 1), served_seconds(server, f"/api/{name}", bodies))
             for _ in range(ROUNDS)
         ]
-        direct, served = map(min, zip(*rounds, strict=True))
+        direct, served = map(statistics.median, zip(*rounds, strict=True))
         count = sum(map(len, batches))
         yield name, f"{count / direct:,.0f}", f"{count / served:,.0f}", f"{direct / served:.0%}"
 
@@ -57,7 +57,7 @@ def single_rows(server: Server):
         )
         for _ in range(3)
     ]
-    peer, ours = map(min, zip(*rounds, strict=True))
+    peer, ours = map(statistics.median, zip(*rounds, strict=True))
     for name, seconds in ("jieba's TextRank", peer), ("Yaodian, default method", ours):
         yield name, f"{len(bodies) / seconds:,.0f}", f"{peer / seconds:.1f}×"
 
