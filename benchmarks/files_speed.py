@@ -20,7 +20,7 @@ GIGABYTE = 10**9
 
 def costs(name: str, folder: Path):
     documents = [replace(document, row=None) for document in load(name)] * 4
-    extractor = KeywordExtractor("ltwpr", workers=1)
+    extractor = KeywordExtractor(workers=1)
 
     def micros(work) -> float:
         return best_seconds(work, 5) / len(documents) * 1e6

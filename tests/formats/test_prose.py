@@ -61,6 +61,35 @@ def test_damaged_utf8_is_not_misread():
         decode(BODY[0].encode() + b"\xff" + BODY[1].encode())
 
 
+@pytest.mark.parametrize("kept", ["It’s fine", "a café", "£5", "€5", "ok 👍"])
+def test_damaged_english_utf8_is_not_taken_for_windows_1252(kept):
+    with pytest.raises(InputError, match="--encoding"):
+        decode(f"The company said: {kept}, and the ".encode() + b"r\xe9sum\xe9 went out.")
+
+
+@pytest.mark.parametrize("text", ["It’s a “café” — £5, naïve.", "«\xa0Le marché\xa0» à São Paulo"])
+def test_windows_1252_is_still_read(text):
+    text = f"The company said on Monday: {text}"
+    assert decode(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize("line", ["芯片", "芯片 10 n\r\n", "AI\n芯片\n"])
+def test_a_list_that_is_both_gbk_and_utf8_is_not_misread(tmp_path, line):
+    path = tmp_path / "words.txt"
+    path.write_bytes(line.encode("gbk"))
+    with pytest.raises(InputError, match="too short to tell GBK from UTF-8"):
+        read_entries(path)
+    for encoding in "utf-8", "utf-8-sig":
+        path.write_bytes(line.encode(encoding))
+        assert read_entries(path) == line.splitlines()
+
+
+@pytest.mark.parametrize("word", ["café", "β-blocker", "Москва", "piñón"])
+def test_short_utf8_lists_are_read(tmp_path, word):
+    (tmp_path / "words.txt").write_text(word, "utf-8")
+    assert read_entries(tmp_path / "words.txt") == [word]
+
+
 def test_markdown(load):
     source = "---\ndate: 2024-03-01\ntags:\n  - 花展\n---\n# 花展开幕\n\n"
     source += "**郁金香**见[官网](http://a.b)![图](c.png)\n\n- 免费\n"

@@ -107,3 +107,35 @@ def test_any_damage_gives_documents_or_a_named_error(
     documents, errors = load_leniently(f"a.{kind}", data[:at] + patch + data[at + cut :])
     assert all(isinstance(document.text, str) and document.id for document in documents)
     assert all(error.startswith(f"a.{kind}") for error in errors)
+
+
+@pytest.mark.parametrize("hidden", ['"芯片量产"', '["芯片量产"]', '{"zh": "芯片量产"}'])
+@pytest.mark.parametrize("line", [1, 2])
+def test_a_record_whose_text_has_an_unknown_key_is_named(cli, tmp_path, hidden, line):
+    lines = ['{"id": "a", "text": "花展开幕"}']
+    lines.insert(line - 1, f'{{"id": "b", "稿件": {hidden}}}')
+    (tmp_path / "a.jsonl").write_text("\n".join(lines), "utf-8")
+    run = cli("convert", tmp_path / "a.jsonl")
+    assert (run.status, [record["id"] for record in run.records]) == (1, ["a"])
+    assert f"line {line}: the record has no 'text', and '稿件' is not read as text" in run.err
+
+
+def test_records_that_only_lack_a_text_are_kept(cli, tmp_path):
+    lines = [
+        '{"text": "花展开幕", "lang": "zh"}',
+        '{"id": "bare"}',
+        '{"lang": "zh", "pictures": ["https://example.org/1.jpg"], "views": "12"}',
+        '{"text": "", "state": "deleted"}',
+    ]
+    (tmp_path / "a.jsonl").write_text("\n".join(lines), "utf-8")
+    run = cli("convert", tmp_path / "a.jsonl")
+    assert (run.status, len(run.records), run.err) == (0, 4, "")
+
+
+def test_a_body_under_an_unknown_key_beside_a_title_gets_one_warning(cli, tmp_path):
+    odd = f'{{"title": "花展", "稿件": "{"郁金香" * 100}"}}\n'
+    (tmp_path / "a.jsonl").write_text('{"text": "花展开幕"}\n' + odd * 2, "utf-8")
+    run = cli("convert", tmp_path / "a.jsonl")
+    assert (run.status, len(run.records)) == (0, 3)
+    assert run.err.count("only the title of line 2 is read; if '稿件' holds") == 1
+    assert run.err.count("\n") == 1

@@ -4,6 +4,7 @@ import copy
 import gzip
 import io
 import logging
+import re
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -37,6 +38,7 @@ MAX_PROSE_BYTES = 4 * MAX_DOCUMENT_CHARS
 # How far to look for a JSON record with a text, or for a date that shows its order.
 _ROWS_AHEAD = 1000
 _BODY_CHARS = 200
+_NO_WORDS = re.compile(r"[\W\d]*|\w+://[!-~]*")
 
 
 class FileReader:
@@ -48,6 +50,7 @@ class FileReader:
         self._unit = "line"
         self._number = 0
         self._unread_fields: set[str] = set()
+        self._unread_bodies: set[str] = set()
 
     def documents(self) -> Found:
         """Each document, or why a row gives none. A fault that ends the file comes last."""
@@ -138,6 +141,8 @@ class FileReader:
                 if isinstance(row, InputError):
                     raise row
                 document = converter.convert(row, f"{prefix}{self._number}")
+                if columns and not document.text:
+                    self._check_text_is_not_elsewhere(row, converter.columns(row), columns)
             except InputError as error:
                 yield self._located(error)
             except OptionError as error:
@@ -177,14 +182,34 @@ class FileReader:
     def _announce(self, columns: Columns, row: Mapping[str, Any]) -> None:
         if self._reader.on_columns:
             self._reader.on_columns(self._place, columns)
-        if "text" in columns.fields or "text" in self._reader.columns:
-            return
-        for name in columns.others:
-            if isinstance(cell := row[name], str) and len(cell) > _BODY_CHARS and "://" not in cell:
+        if "text" not in columns.fields and "text" not in self._reader.columns:
+            self._warn_of_bodies(row, columns.others, "only titles are read")
+
+    def _warn_of_bodies(self, row: Mapping[str, Any], names: Iterable[str], effect: str) -> None:
+        for name in names:
+            cell = row[name]
+            is_body = isinstance(cell, str) and len(cell) > _BODY_CHARS and "://" not in cell
+            if is_body and name not in self._unread_bodies:
+                self._unread_bodies.add(name)
                 log.warning(
-                    "%s: only titles are read; if %r holds the text, give --column text=%s",
-                    *(self._place, name, name),
+                    "%s: %s; if %r holds the text, give --column text=%s",
+                    *(self._place, effect, name, name),
                 )
+
+    def _check_text_is_not_elsewhere(
+        self, row: Mapping[str, Any], own: Columns, usual: Columns
+    ) -> None:
+        """A JSON record may lack its text, or have it under a key that the others do not have."""
+        if "text" in own.fields:
+            return
+        odd = [name for name in own.others if name not in usual.others and _has_words(row[name])]
+        if odd and not own.has_text:
+            known = usual.fields.get("text") or usual.fields["title"]
+            raise InputError(
+                f"the record has no {known!r}, and {odd[0][:30]!r} is not read as text; "
+                f"rename that key to {known!r}"
+            )
+        self._warn_of_bodies(row, odd, f"only the title of {self._unit} {self._number} is read")
 
     def _last_copies(self, rows: Rows, columns: Columns, kind: str | None, encoding: str) -> Rows:
         """An export's rows without the posts that come again. A file is read twice, not held."""
@@ -206,6 +231,12 @@ class FileReader:
         if self._reader.on_unread and field not in self._unread_fields:
             self._unread_fields.add(field)
             self._reader.on_unread(self._located(error))
+
+
+def _has_words(value: Any) -> bool:
+    if isinstance(value, Mapping | list):
+        return any(map(_has_words, value.values() if isinstance(value, Mapping) else value))
+    return isinstance(value, str) and not _NO_WORDS.fullmatch(value)
 
 
 def _placed(error: _Error, place: str) -> _Error:

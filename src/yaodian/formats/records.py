@@ -47,7 +47,8 @@ class RowConverter:
     _plans: dict[tuple[str, ...], _Plan] = field(default_factory=dict)
 
     def columns(self, row: Mapping[str, Any]) -> Columns:
-        return self._plan(tuple(row)).columns
+        names = tuple(row)
+        return (self._plans.get(names) or self._plan(names)).columns
 
     def convert(self, row: Mapping[str, Any], default_id: str) -> Document:
         names = tuple(row)
