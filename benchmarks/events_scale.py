@@ -2,11 +2,13 @@
 
 The stream is made of copies of two labelled sets. Each copy has its letters and its less common
 characters shuffled, so that it brings new events, while everyday words stay shared by all.
+The posts fall within one week, or within each number of days given as an argument.
 """
 
 import random
 import resource
 import string
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -64,7 +66,7 @@ def measure(size: int, days: float) -> tuple[float, float, int, float]:
 
 
 def rows() -> Iterator[list[str]]:
-    for days in (7, 3650):
+    for days in [int(days) for days in sys.argv[1:]] or [7]:
         times = []
         for size in (100_000, 1_000_000):
             with ProcessPoolExecutor(1) as pool:

@@ -20,11 +20,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.events.fit import fit, stream_of
+from yaodian.events.fit import centrality, fit, stream_of
 from yaodian.events.labels import members_of, without_gaps
 from yaodian.events.links import link_posts, strongest_ties, with_borrowed_times
 from yaodian.events.timeline import DAY, ranks
-from yaodian.events.vectors import Rows, rows_of
+from yaodian.events.vectors import Rows
 from yaodian.kernels import Bools, Doubles, Ints, Keys, kernel
 
 ROUNDS = 12
@@ -55,6 +55,13 @@ MOVE_BAR = 0.75  # as a share of the bar for merging
 ALONE_PRIOR = 0.001
 ALONE_PRIOR_GROWTH = 0.02
 
+# An event of this many posts, among this many others, is searched again if its posts' mean cosine
+# with its centroid is below the cohesion.
+REVIEWED_SIZE = 600
+REVIEWED_AMONG = 2500
+REVIEWED_COHESION = 0.135
+MOST_REVIEWS = 2
+
 # An event ends when it goes unmentioned for this long, and for this many posts on other things.
 LONGEST_SILENCE = 4 * DAY
 POSTS_IN_A_SILENCE = 50
@@ -65,7 +72,32 @@ def cluster(rows: Rows, seconds: Doubles, granularity: float = 1.0) -> Ints:
     seconds = with_borrowed_times(rows, seconds)
     if (np.diff(seconds) < 0).any():
         order = np.argsort(seconds, kind="stable")
-        return cluster(rows_of(rows.matrix[order]), seconds[order], granularity)[order.argsort()]
+        return cluster(rows.subset(order), seconds[order], granularity)[order.argsort()]
+    labels = _reviewed(rows, seconds, granularity, MOST_REVIEWS)
+    return _cut_at_silences(labels, seconds, LONGEST_SILENCE / granularity)
+
+
+def _reviewed(rows: Rows, seconds: Doubles, granularity: float, depth: int) -> Ints:
+    """Searches each large, loose event again, as a collection of its own.
+
+    Against a huge collection, all the posts of one day or one language look like one event.
+    Against each other they come apart.
+    """
+    labels = _searched(rows, seconds, granularity)
+    sizes = np.bincount(labels)
+    members, count = members_of(labels, len(sizes)), len(sizes)
+    is_suspect = (sizes >= REVIEWED_SIZE) & (len(labels) - sizes >= REVIEWED_AMONG) & (depth > 0)
+    if is_suspect.any():
+        is_suspect &= np.bincount(labels, centrality(rows, labels)) / sizes < REVIEWED_COHESION
+    for event in np.flatnonzero(is_suspect):
+        posts = members.item[members.start[event] : members.start[event + 1]]
+        parts = _reviewed(rows.subset(posts), seconds[posts], granularity, depth - 1)
+        labels[posts] = count + parts
+        count += int(parts.max()) + 1
+    return without_gaps(labels)
+
+
+def _searched(rows: Rows, seconds: Doubles, granularity: float) -> Ints:
     search = _Search(rows, seconds)
     labels = search.every
     for _ in range(ROUNDS):
@@ -74,10 +106,8 @@ def cluster(rows: Rows, seconds: Doubles, granularity: float = 1.0) -> Ints:
             labels = search.merged(labels, bar)
         labels = search.moved(labels, bar)
         if np.array_equal(labels, before):
-            break
-    else:
-        labels = search.moved(labels, bar)
-    return _cut_at_silences(labels, seconds, LONGEST_SILENCE / granularity)
+            return labels
+    return search.moved(labels, bar)
 
 
 def _cut_at_silences(labels: Ints, seconds: Doubles, longest: float) -> Ints:

@@ -49,6 +49,13 @@ class Rows(NamedTuple):
     def matrix(self) -> sparse.csr_matrix:
         return sparse.csr_matrix((self.value, self.column, self.start), (self.height, self.width))
 
+    def subset(self, rows: Ints | Keys) -> "Rows":
+        """These rows, and only the columns that they use. Costs no more than their own size."""
+        sizes = self.start[rows + 1] - self.start[rows]
+        start = np.append(0, sizes.cumsum())
+        entries = np.repeat(self.start[rows] - start[:-1], sizes) + np.arange(start[-1])
+        return _numbered(start, self.column[entries] + 1, self.value[entries])[0]
+
 
 def rows_of(matrix: sparse.spmatrix) -> Rows:
     matrix = matrix.tocsr()
@@ -67,12 +74,15 @@ def vectorize(documents: Iterable[Document], analyzer: Analyzer, workers: int | 
     sizes, column, value = map(
         np.concatenate, zip(*map_batches(read, documents, workers), strict=True)
     )
-    start = np.append(0, sizes.cumsum())
-    slots = empty_slots(min(len(column), FEATURE_BUCKETS))
-    posts_with = _number_features(start, column, value, slots)
-    rows = Rows(start, column[: start[-1]], value[: start[-1]], len(posts_with))
+    rows, posts_with = _numbered(np.append(0, sizes.cumsum()), column, value)
     _weigh(rows, np.log((rows.height + UNSEEN_POSTS) / posts_with).astype(np.float32))
     return rows
+
+
+def _numbered(start: Keys, bucket: Ints, value: Floats) -> tuple[Rows, Ints]:
+    slots = empty_slots(min(len(bucket), FEATURE_BUCKETS))
+    posts_with = _number_features(start, bucket, value, slots)
+    return Rows(start, bucket[: start[-1]], value[: start[-1]], len(posts_with)), posts_with
 
 
 def _rarity(found: Analysis) -> Floats:
