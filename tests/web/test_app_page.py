@@ -41,7 +41,7 @@ def test_an_article_shows_its_keywords_methods_graph_and_reasons(page, visit):
     expect(page.locator(".facts")).to_contain_text("IDF")
     page.locator(".word-graph g").first.press("Enter")
     expect(page.locator(".keyword")).to_contain_text("LTWPR, no. 1")
-    links = page.locator(".word-graph line.stressed").count()
+    links = page.locator(".word-graph path.stressed").count()
     assert links == page.locator(".reasons .bars li").count() > 0
 
 

@@ -93,7 +93,7 @@ export function categoriesPanel({ total, tech }, layers, show) {
   const techShare = `${number(tech.count)} (${percent(tech.count / total)})`;
   const techLine = say(
     `Picked by the technology filter: ${techShare}`,
-    `科技新闻筛选选出：${techShare}`,
+    `筛选出的科技新闻：${techShare}`,
   );
   const mix = html("div.mix", chart, html("ul.legend", layers.map(entry)));
   return panel(

@@ -24,14 +24,17 @@ function graphOf(keywords) {
 // Settles the nodes at once, wide or tall to suit the screen, and gives the box that holds them.
 function arrange(nodes, links) {
   const [pullX, pullY] = innerWidth > NARROW_SCREEN ? [0.05, 0.16] : [0.3, 0.12];
-  d3.forceSimulation(nodes)
-    .force("link", d3.forceLink(links).distance(70))
-    .force("apart", d3.forceManyBody().strength(-260))
-    .force("room", d3.forceCollide((node) => node.radius + 24).iterations(2))
+  const simulation = d3
+    .forceSimulation(nodes)
+    .force("link", d3.forceLink(links).distance(60).strength(0.7))
+    .force("apart", d3.forceManyBody().strength(-300))
     .force("x", d3.forceX().strength(pullX))
     .force("y", d3.forceY().strength(pullY))
     .stop()
     .tick(LAYOUT_STEPS);
+  // Room for the labels comes last: nodes that cannot pass each other stay tangled.
+  const room = d3.forceCollide((node) => node.radius + 24).iterations(2);
+  simulation.force("room", room).alpha(0.2).tick(LAYOUT_STEPS);
   const reach = (axis, margin) => {
     const values = nodes.map((node) => node[axis]);
     return [
@@ -43,18 +46,18 @@ function arrange(nodes, links) {
   return { viewBox: `${left} ${top} ${width} ${height}`, width };
 }
 
+// A straight edge that passed behind a third word would look like two edges.
+function arc(from, to) {
+  const radius = 1.4 * Math.hypot(to.x - from.x, to.y - from.y);
+  return `M ${from.x} ${from.y} A ${radius} ${radius} 0 0 1 ${to.x} ${to.y}`;
+}
+
 export function wordGraph(keywords, onpick) {
   const { nodes, links } = graphOf(keywords);
   const box = arrange(nodes, links);
   const heaviest = Math.max(...links.map((link) => link.weight));
   const lines = links.map(({ source, target, weight }) =>
-    svg("line", {
-      x1: source.x,
-      y1: source.y,
-      x2: target.x,
-      y2: target.y,
-      "stroke-width": 0.8 + (4 * weight) / heaviest,
-    }),
+    svg("path", { d: arc(source, target), "stroke-width": 0.8 + (4 * weight) / heaviest }),
   );
   const dots = nodes.map(({ keyword, radius, x, y }) => {
     const onkeydown = (event) => {
