@@ -4,9 +4,12 @@ With `--vectors`, the feature vectors are rebuilt first. That downloads an encod
 minutes, and makes every linear model trained on the old vectors unreadable.
 """
 
+import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -14,37 +17,39 @@ from scipy import sparse
 from benchmarks.harness import load
 from yaodian.categories import Classifier
 from yaodian.categories.classifier import SECTIONS_FILE
+from yaodian.categories.labels import spellings
+from yaodian.categories.labels import SECTIONS
+from yaodian.categories.features import Counts
+from yaodian.categories.learning import Lessons
 from yaodian.categories.linear import LinearModel
-from yaodian.categories.linear_training import stored_weights
+from yaodian.categories.linear_training import stored_weights, train_linear
 from yaodian.categories.margins import strongest
+from yaodian.categories.tech import technology_terms
 from yaodian.document import Document
 
 SOURCES = (
     "classify/thuc", "classify/sogou", "classify/thuc_titles", "classify/tnews", "classify/bbc",
     "classify/agnews", "keywords/sinaportal", "keywords/kpcrowd",
 )  # fmt: skip
-# Each section, and the labels that the sources give it.
-SECTIONS = {
-    "科技": "tech science",
-    "财经": "股票 business finance",
-    "时政": "国际 politics world politics_us politics_world",
-    "社会": "crime",
-    "体育": "sport sports",
-    "娱乐": "entertainment",
-    "军事": "",
-    "教育": "edu",
-    "健康": "health",
-    "文化": "collection",
-    "旅游": "",
-    "汽车": "",
-    "房产": "",
-    "游戏": "",
-    "时尚": "fashion",
-    "农业": "",
-    "职场": "招聘",
+SECTION_OF = spellings(list(SECTIONS), "sections") | {
+    "股票": "财经",
+    "国际": "时政",
+    "招聘": "职场",
+    "edu": "教育",
+    "collection": "文化",
+    "politics_us": "时政",
+    "politics_world": "时政",
 }
-SECTION_OF = {label: name for name, labels in SECTIONS.items() for label in [name, *labels.split()]}
-WEIGHTS, REPLAY_ENTRIES = 1_200_000, 240_000
+# Several sections have only headlines in the sources. These sets lend them whole articles, which
+# a first model labels by their openings.
+UNLABELLED = ("keywords/sohu2019", "keywords/sinaportal", "keywords/hkcnews")
+HEADLINE_SECTIONS = ("时政", "汽车", "房产", "农业", "家居")
+STITCHED = 120
+SURE_ENOUGH, MOST_BORROWED = 0.5, 400
+ITEMS_FILE = Path(__file__).with_name("categories_items.txt")
+ITEM_REPEATS = 2
+OPENING_CHARS = 120
+FEATURES, WEIGHTS, REPLAY_ENTRIES = 180_000, 1_350_000, 400_000
 
 
 def main() -> None:
@@ -56,21 +61,77 @@ def main() -> None:
 
 
 def build(sources: Sequence[str]) -> Classifier:
-    model = Classifier.train(training_documents(sources)).model
-    assert isinstance(model, LinearModel)
-    return Classifier(replace(compact(model), origin="sections"))
+    written = read_items(ITEMS_FILE) * ITEM_REPEATS
+    terms = [Document(text="，".join(group), label="科技") for group in term_groups()]
+    documents = [*labelled(sources), *written, *terms]
+    documents += [*borrowed(Classifier(fit(documents))), *stitched(documents)]
+    return Classifier(compact(fit(documents)))
 
 
-def training_documents(sources: Sequence[str]) -> Iterator[Document]:
+def fit(documents: Iterable[Document]) -> LinearModel:
+    """Without by-lines, credits and links, which mark a source and not a subject."""
+    lessons = Lessons(documents)
+    doc_start, keys, tallies = lessons.counts(1, keep_noise=False)
+    # Punctuation does too: one source's technology desk opens its articles with 【】, as posts do.
+    kept = np.flatnonzero(keys & 1 == 0)
+    counts = Counts(kept.searchsorted(doc_start), keys[kept], tallies[kept])
+    model = train_linear(counts, *lessons.classes(), FEATURES)[0]
+    return replace(model, origin="sections")
+
+
+def labelled(sources: Sequence[str]) -> Iterator[Document]:
     for source in sources:
         for document in load(f"{source}.train"):
             if document.label in SECTION_OF:
                 yield replace(document, label=SECTION_OF[document.label])
 
 
+def borrowed(first: Classifier) -> Iterator[Document]:
+    articles = [d for name in UNLABELLED for d in load(f"{name}.train") if d.label in (None, "news")]
+    openings = [Document(title=d.title, text=d.text[:OPENING_CHARS]) for d in articles]
+    taken = Counter[str | None]()
+    for article, guess in zip(articles, first.predict_many(openings), strict=True):
+        if guess.label in HEADLINE_SECTIONS and guess.score >= SURE_ENOUGH:
+            taken[guess.label] += 1
+            if taken[guess.label] <= MOST_BORROWED:
+                yield replace(article, label=guess.label, keywords=())
+
+
+def stitched(documents: Sequence[Document]) -> Iterator[Document]:
+    """Mock articles: a section's headlines among sentences from anywhere. Without them, the
+    ordinary words of running text would all speak against a section that has only headlines."""
+    chance = random.Random(0)
+    chinese = [d for d in documents if not (d.title + d.text).isascii()]
+    picked = (chance.choice(d.text.split("。")) for d in chinese if len(d.text) > 300)
+    filler = [sentence for sentence in picked if 10 < len(sentence) < 90]
+    for section in HEADLINE_SECTIONS:
+        lines = [d.title or d.text for d in chinese if d.label == section and len(d.text) < 100]
+        for _ in range(STITCHED):
+            parts = chance.sample(lines, min(8, len(lines) // 3)) + chance.sample(filler, 8)
+            yield Document(text="。".join(chance.sample(parts, len(parts))), label=section)
+
+
+def term_groups() -> Iterator[Sequence[str]]:
+    """The vocabulary, a few terms to a document, so that `classify` knows it too."""
+    terms = technology_terms()
+    for first in range(0, len(terms), 4):
+        yield terms[first : first + 4]
+
+
+def read_items(path: Path) -> list[Document]:
+    """One item a line, under a line that has its section in brackets."""
+    items, section = [], None
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            section = line.strip("[]")
+        elif line and not line.startswith("#"):
+            items.append(Document(text=line, label=section))
+    return items
+
+
 def compact(model: LinearModel) -> LinearModel:
     """Small enough to ship: the weights that move scores most, and a smaller replay sample."""
-    weights = model.weights.matrix(len(model.labels)).toarray()
+    weights = model.weights.dense(len(model.labels))
     # The softmax ignores what all of a feature's weights share, so that need not be stored.
     weights -= np.median(weights, axis=1, keepdims=True)
     kept = np.zeros(weights.size, np.bool_)

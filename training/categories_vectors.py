@@ -37,6 +37,8 @@ CHINESE_FEATURES = 46_000
 MEANING_DIMENSIONS, COMPANY_DIMENSIONS = 96, 96
 # Leading components are damped, or a few broad contrasts would decide every cosine.
 WHITENING = 0.3
+CONTEXT_SHARE = 0.4
+IDF_POWER = 1.5
 
 
 def main() -> None:
@@ -49,12 +51,12 @@ def main() -> None:
     counts = joined(list(map_batches(count_features, documents)))
     chinese, english = common_words(documents)
     keys, frequency = choose_features(counts.key, english)
-    idf = np.log(len(documents) / (frequency + 1)).astype(np.float32)
+    idf = np.log(len(documents) / (frequency + 3)).astype(np.float32)
     matrix = weigh(counts, KeyTable(keys), idf, 0.0).matrix(len(keys))
-    halves = [meanings(chinese, english, keys, frequency), company(matrix)]
-    sample = matrix[::10]
-    halves = [half / np.linalg.norm(sample @ half, axis=1).mean() for half in halves]
-    codes, step = quantised(np.hstack(halves) * idf[:, None])
+    halves = [meanings(chinese, english, keys, frequency), company(matrix, frequency)]
+    vectors = np.hstack([scaled(half, matrix) for half in halves]) / np.sqrt(2)
+    vectors += CONTEXT_SHARE * scaled(contexts(matrix, vectors), matrix)
+    codes, step = quantised(whitened(vectors, matrix) * idf[:, None] ** IDF_POWER)
     arrays = {"keys": keys, "codes": codes, "step": step, "idf": idf.astype(np.float16)}
     save_model(VECTORS_FILE, VECTORS_KIND, 1, arrays, {"edition": zlib.crc32(codes.data)})
 
@@ -87,7 +89,9 @@ def choose_features(seen: np.ndarray, english: dict[str, int]) -> tuple[np.ndarr
     keys = np.union1d(distinct[others[strongest(frequency[others], CHINESE_FEATURES)]], words)
     keys = keys[carries_meaning(keys)]
     found = KeyTable(distinct).find(keys)
-    return keys, np.where(found >= 0, frequency[found], 0)
+    frequency = np.where(found >= 0, frequency[found], 0)
+    commonest_first = np.argsort(-frequency, kind="stable")
+    return keys[commonest_first], frequency[commonest_first]
 
 
 def meanings(
@@ -107,9 +111,29 @@ def meanings(
     return uses @ vectors / np.maximum(uses.sum(axis=1), frequency)[:, None]
 
 
-def company(matrix: sparse.csr_array) -> np.ndarray:
-    # The first component only says how common a feature is.
-    return randomized_svd(matrix, COMPANY_DIMENSIONS + 1, n_iter=5, random_state=0)[2][1:].T
+def company(matrix: sparse.csr_array, frequency: np.ndarray) -> np.ndarray:
+    """The first component only says how common a feature is, and so does a vector's length."""
+    axes = randomized_svd(matrix, COMPANY_DIMENSIONS + 1, n_iter=5, random_state=0)[2][1:]
+    return unit_rows(axes.T) * (frequency / (frequency + 10))[:, None]
+
+
+def contexts(matrix: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
+    """The mean vector of the documents that have each feature. It tells what a name is about."""
+    documents = unit_rows(matrix @ vectors)
+    documents = unit_rows(documents - documents.mean(axis=0))
+    return matrix.T @ documents / (matrix.sum(axis=0)[:, None] + 0.3)
+
+
+def scaled(vectors: np.ndarray, matrix: sparse.csr_array) -> np.ndarray:
+    """So that the mean document has length 1."""
+    return vectors / np.linalg.norm(matrix[::10] @ vectors, axis=1).mean()
+
+
+def whitened(vectors: np.ndarray, matrix: sparse.csr_array) -> np.ndarray:
+    """Language and genre are the largest axes of documents. Damping them lets a subject show."""
+    documents = unit_rows(matrix @ vectors)
+    spread, axes = np.linalg.eigh(documents.T @ documents)
+    return vectors @ (axes * (spread + 0.3 * spread.mean()) ** -WHITENING) @ axes.T
 
 
 def quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

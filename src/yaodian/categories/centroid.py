@@ -143,6 +143,7 @@ class Level:
 class CentroidModel:
     method: ClassVar[str] = "centroid"
     origin: ClassVar[str] = "documents"
+    keeps_noise: ClassVar[bool] = False
 
     labels: tuple[str, ...]
     threshold: float

@@ -184,36 +184,44 @@ def deciding_levels(scores: Scores) -> list[str | None]:
 
 
 def _predict(model: "Model", explain: bool, documents: list[Document]) -> list[Prediction]:
-    scores, labels = model.score(documents), model.labels
+    scores = model.score(documents)
+    found = predictions(model, documents, scores)
+    if not explain:
+        return found
+    return [
+        replace(prediction, evidence=_evidence(model, document, values, prediction.label))
+        for prediction, document, values in zip(found, documents, scores.values, strict=True)
+    ]
+
+
+def predictions(model: "Model", documents: list[Document], scores: Scores) -> list[Prediction]:
     best = best_columns(scores.values, ALTERNATIVES + 1)
-    best_scores = scores.values[np.arange(len(best))[:, None], best]
-    chosen, chosen_score = best[:, 0], best_scores[:, 0]
+    docs = np.arange(len(best))
+    chosen, others = best[:, 0], best[:, 1:]
+    score = scores.values[docs, chosen]
     codes: Mapping[str, str] = {}
     if isinstance(model, LinearModel) and model.origin == "taxonomy":
-        chosen, chosen_score = model.hierarchy.settle(scores.values, chosen)
+        chosen, score = model.hierarchy.settle(scores.values, chosen)
+        others = np.where((chosen == best[:, 0])[:, None], others, best[:, :-1])
         codes = model.codes
-    predictions = []
-    columns = (chosen.tolist(), rounded(chosen_score), best.tolist(), rounded(best_scores))
-    for at, (document, known, level, number, score, others, other_scores) in enumerate(
-        zip(documents, scores.has_evidence.tolist(), deciding_levels(scores), *columns, strict=True)
-    ):
-        if not known:
-            predictions.append(Prediction(document.id, None, 0.0, evidence=() if explain else None))
-            continue
-        label = labels[number]
-        ranked = zip(others, other_scores, strict=True)
-        runners_up = [Alternative(labels[other], s) for other, s in ranked if other != number]
-        words = _evidence(model, document, scores.values[at], label) if explain else None
-        alternatives = tuple(runners_up[:ALTERNATIVES])
-        predictions.append(
-            Prediction(document.id, label, score, alternatives, codes.get(label), level, words)
-        )
-    return predictions
+    name_of = model.labels.__getitem__
+    labels = list(map(name_of, chosen.tolist()))
+    other_scores = rounded(scores.values[docs[:, None], others].ravel())
+    ranked = map(Alternative, map(name_of, others.ravel().tolist()), other_scores)
+    alternatives = zip(*[ranked] * others.shape[1], strict=True)
+    ids = [document.id for document in documents]
+    columns = (labels, rounded(score), alternatives, map(codes.get, labels), deciding_levels(scores))
+    found = list(map(Prediction, ids, *columns))
+    for at in np.flatnonzero(~scores.has_evidence).tolist():
+        found[at] = Prediction(ids[at], None, 0.0)
+    return found
 
 
 def _evidence(
-    model: "Model", document: Document, scores: np.ndarray, label: str
+    model: "Model", document: Document, scores: np.ndarray, label: str | None
 ) -> tuple[Evidence, ...]:
+    if label is None:
+        return ()
     below = label + SEPARATOR
     chosen = np.array([name == label or name.startswith(below) for name in model.labels])
     return telling_words(document, *model.evidence(document, contrast(scores, chosen)))

@@ -23,9 +23,9 @@ from yaodian.categories.sparse import KeyTable, Rows, best_columns, products, we
 from yaodian.categories.vectors import built_in_vectors
 from yaodian.kernels import Floats, Ints, Keys
 
-MARGIN_COST = 1.0
+MARGIN_COST = 2.0
 # A feature's scale grows with this power of what it tells about the class.
-INFORMATION_POWER = 0.25
+INFORMATION_POWER = 0.3
 _LEAST_INFORMATION = 0.02
 _PRIOR_DOCUMENTS = 2
 _COUNT_SMOOTHING = 0.3

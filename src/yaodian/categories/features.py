@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 from yaodian.document import Document
 from yaodian.kernels import Bools, Bytes, Chars, Ints, Keys, inner, kernel
-from yaodian.text import Text, clean
+from yaodian.text import Text, clean, code_points, source_of
+from yaodian.text.characters import character_tables
+from yaodian.text.cleaning import fold_chars
 from yaodian.text.hashing import BASE, scatter
 from yaodian.text.latin import word_key
 from yaodian.text.tags import DIGIT, HAN, INVISIBLE, LINE_END, LOWER, SPACE
@@ -24,6 +26,9 @@ Hashes = NDArray[np.uint32]
 TITLE_WEIGHT = 2
 KEYWORD_WEIGHT = 2
 BODY_WEIGHT = 1
+# Past this many characters of a field, a Han character counts only in its pairs. By then single
+# characters add nothing but time.
+OPENING_CHARS = 300
 # A feature's value for each count.
 DAMPED = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)
 
@@ -64,8 +69,15 @@ def with_keywords_in_title(documents: Sequence[Document]) -> list[Document]:
     ]
 
 
-def cleaned(documents: Sequence[Document]) -> Text:
-    return clean(with_keywords_in_title(documents))
+def cleaned(documents: Sequence[Document], keep_noise: bool = False) -> Text:
+    documents = with_keywords_in_title(documents)
+    if not keep_noise:
+        return clean(documents)
+    source = source_of(documents)
+    sizes = [len(part) + 1 for document in documents for part in (document.title, document.text)]
+    starts = np.cumsum([0, *sizes], dtype=np.int32)
+    chars, kinds = fold_chars(code_points(source), *character_tables())
+    return Text(source, chars, kinds, starts[::2].copy(), starts[1::2].copy())
 
 
 def read_grams(documents: Sequence[Document], text: Text) -> Grams:
@@ -79,8 +91,8 @@ def count_grams(grams: Grams) -> Counts:
     return Counts(*_count(grams.field_start, grams.key))
 
 
-def count_features(documents: Sequence[Document]) -> Counts:
-    return count_grams(read_grams(documents, cleaned(documents)))
+def count_features(documents: Sequence[Document], keep_noise: bool = False) -> Counts:
+    return count_grams(read_grams(documents, cleaned(documents, keep_noise)))
 
 
 def count_phrases(phrases: Sequence[str]) -> Counts:
@@ -133,12 +145,13 @@ def _find_grams(chars: Chars, kinds: Bytes, fields: Ints) -> tuple[Ints, Hashes,
     found = np.uint64(0)
     for field in range(len(fields) - 1):
         at, end, before = fields[field], fields[field + 1], 0
+        opening_end = at + OPENING_CHARS
         while at < end:
             kind = kinds[np.uint64(at)]
             char: Any = np.int64(chars[np.uint64(at)])
             if kind == HAN:
                 keys[found], places[found] = _feature(char, False), at
-                found += np.uint64(1)
+                found += np.uint64(at < opening_end)
                 keys[found], places[found] = _feature(before * BASE + char, False), at
                 found += np.uint64(before != 0)
                 before = char
@@ -149,7 +162,9 @@ def _find_grams(chars: Chars, kinds: Bytes, fields: Ints) -> tuple[Ints, Hashes,
             elif char == ord(_FIELD_BREAK):
                 before = 0
             # A pair reaches over white space, so wrapped or segmented Chinese reads the same.
-            elif kind != SPACE and kind != INVISIBLE and kind != LINE_END:
+            elif kind in (SPACE, INVISIBLE, LINE_END):
+                opening_end += 1
+            else:
                 keys[found], places[found] = _feature(char, True), at
                 found, before = found + np.uint64(1), 0
             at += 1
@@ -175,7 +190,7 @@ def _count(field_start: Ints, grams: Hashes) -> tuple[Keys, Hashes, Bytes]:
     doc_start = np.zeros(len(field_start) // 3 + 1, np.int64)
     keys = np.zeros(len(grams) + 1, np.uint32)
     tallies = np.zeros(len(grams) + 1, np.uint8)
-    size = 1 << 14
+    size = 1 << 12
     for doc in range(len(doc_start) - 1):
         while size < 2 * (field_start[3 * doc + 3] - field_start[3 * doc]):
             size *= 2

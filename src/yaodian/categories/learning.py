@@ -4,6 +4,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from yaodian.batching import map_batches
 from yaodian.categories.centroid import CentroidModel, count_words, joined_levels
 from yaodian.categories.features import Counts, count_features, fingerprints, joined
 from yaodian.categories.holdout import HeldOut, folds
-from yaodian.categories.labels import MOST_CLASSES, tidy
+from yaodian.categories.labels import MOST_CLASSES, spellings, tidy
 from yaodian.categories.linear import LinearModel
 from yaodian.categories.linear_training import train_linear
 from yaodian.categories.linear_update import update_linear
@@ -34,19 +35,22 @@ MOST_CHARS = 800_000_000
 class Lessons:
     """Passes on the documents that can teach something, and numbers their classes."""
 
-    def __init__(self, documents: Iterable[Document], known: Sequence[str] = ()) -> None:
-        self._documents, self._known = documents, tuple(known)
+    def __init__(self, documents: Iterable[Document], model: Model | None = None) -> None:
+        self._documents, self._known = documents, model.labels if model else ()
+        self._names = spellings(model.labels, model.origin) if model else {}
         self._written: list[str] = []
 
     def read(self, work: Callable[[list[Document]], Batch], workers: int | None) -> list[Batch]:
         return list(map_batches(work, self._usable(), workers))
 
+    def counts(self, workers: int | None, keep_noise: bool) -> Counts:
+        return joined(self.read(partial(count_features, keep_noise=keep_noise), workers))
+
     def classes(self) -> tuple[Ints, list[str]]:
         """Each document's class number, and the names. Labels that differ only in case, width or
         script are one class, spelled as the model or else most documents spell it."""
-        names = {fold(name): name for name in reversed(self._known)}
-        spellings = Counter(self._written)
-        for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
+        names, uses = dict(self._names), Counter(self._written)
+        for spelling in sorted(uses, key=lambda spelling: (-uses[spelling], spelling)):
             names.setdefault(fold(spelling), spelling)
         labels = [*self._known, *sorted(set(names.values()).difference(self._known))]
         if len(labels) > MOST_CLASSES:
@@ -59,7 +63,7 @@ class Lessons:
                 f"every document has the label {labels[0]!r}; give documents of two or more classes"
             )
         numbers = {name: number for number, name in enumerate(labels)}
-        number_of = {s: numbers.get(s, numbers[names[fold(s)]]) for s in spellings}
+        number_of = {s: numbers.get(s, numbers[names[fold(s)]]) for s in uses}
         return np.array([number_of[spelling] for spelling in self._written], np.int32), labels
 
     def _usable(self) -> Iterator[Document]:
@@ -111,18 +115,14 @@ def train(
     lessons = Lessons(documents)
     if method == "centroid":
         return _train_centroid(lessons, threshold, workers)
-    return train_linear(_counts(lessons, workers), *lessons.classes())
+    return train_linear(lessons.counts(workers, keep_noise=True), *lessons.classes())
 
 
 def update(model: Model, documents: Iterable[Document], workers: int | None) -> Model:
-    lessons = Lessons(documents, model.labels)
+    lessons = Lessons(documents, model)
     if isinstance(model, CentroidModel):
         return model.updated(joined_levels(lessons.read(count_words, workers)), *lessons.classes())
-    return update_linear(model, _counts(lessons, workers), *lessons.classes())
-
-
-def _counts(lessons: Lessons, workers: int | None) -> Counts:
-    return joined(lessons.read(count_features, workers))
+    return update_linear(model, lessons.counts(workers, model.keeps_noise), *lessons.classes())
 
 
 def _train_centroid(

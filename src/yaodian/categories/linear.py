@@ -18,12 +18,16 @@ from yaodian.categories.features import (
 from yaodian.categories.hierarchy import Hierarchy
 from yaodian.categories.replay import Replay
 from yaodian.categories.results import Scores
-from yaodian.categories.sparse import UNKNOWN, KeyTable, Rows, products, weigh
+from yaodian.categories.sparse import UNKNOWN, KeyTable, Rows, add_dense_products, products, weigh
 from yaodian.categories.vectors import LEAD_FEATURES, built_in_vectors
 from yaodian.document import Document
 from yaodian.errors import ModelError
 from yaodian.kernels import Bools, Doubles, Floats, Ints, Keys, kernel
 from yaodian.text import Text
+
+
+# Up to here, reading every weight of a feature is several times faster than reading some.
+_FEW_CLASSES = 24
 
 
 class Encoded(NamedTuple):
@@ -59,18 +63,32 @@ class LinearModel:
     def _meaningful(self) -> Bools:
         return carries_meaning(self.keys)
 
+    @cached_property
+    def _dense_weights(self) -> Floats:
+        return self.weights.dense(len(self.labels))
+
+    @property
+    def keeps_noise(self) -> bool:
+        """By-lines and links are evidence within one collection, and mislead outside it."""
+        return self.origin == "documents"
+
     def encode(self, counts: Counts) -> Encoded:
         rows = weigh(counts, self.table, self.scale, self.unknown_scale)
         return Encoded(rows, built_in_vectors().embed(counts))
 
     def logits(self, encoded: Encoded) -> Floats:
-        logits = products(encoded.rows, self.weights, len(self.labels))
-        _add_dense(encoded.vectors, self.head, self.bias, logits)
+        logits = np.repeat(self.bias[None], len(encoded.vectors), axis=0)
+        add_dense_products(*Rows.full(encoded.vectors), self.head, logits)
+        if len(self.labels) <= _FEW_CLASSES:
+            add_dense_products(*encoded.rows, self._dense_weights, logits)
+        else:
+            logits += products(encoded.rows, self.weights, len(self.labels))
         return logits
 
     def score(self, documents: Sequence[Document], text: Text | None = None) -> Scores:
         """`text` saves cleaning the documents again, if the caller has done it."""
-        encoded = self.encode(count_grams(read_grams(documents, text or cleaned(documents))))
+        text = text or cleaned(documents, self.keeps_noise)
+        encoded = self.encode(count_grams(read_grams(documents, text)))
         has_evidence = _any_in_rows(encoded.rows.start, encoded.rows.column, self._meaningful)
         if self.origin == "taxonomy":
             # Names hold few words, so those with like vectors count as evidence too.
@@ -79,7 +97,7 @@ class LinearModel:
 
     def evidence(self, document: Document, contrast: Floats) -> tuple[Ints, Doubles]:
         """Places in the text, and what each adds to `contrast`, a weighted sum of the logits."""
-        grams = read_grams([document], cleaned([document]))
+        grams = read_grams([document], cleaned([document], self.keeps_noise))
         counts = count_grams(grams)
         shares = np.zeros(len(counts.key))
         rows = weigh(counts, self.table, self.scale, self.unknown_scale)
@@ -158,19 +176,6 @@ def softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds  # type: ignore[no-any-return]
-
-
-@kernel
-def _add_dense(vectors: Floats, head: Floats, bias: Floats, logits: Floats) -> None:
-    """Not a BLAS product, whose rounding would depend on the size of the batch."""
-    for doc in range(len(vectors)):
-        sums = logits[doc]
-        for axis in range(len(head)):
-            component, weights = vectors[doc, axis], head[axis]
-            for label in range(len(sums)):
-                sums[label] += component * weights[label]
-        for label in range(len(sums)):
-            sums[label] += bias[label]
 
 
 @kernel

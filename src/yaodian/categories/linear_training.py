@@ -18,16 +18,17 @@ from yaodian.categories.sparse import KeyTable, Rows, weigh
 from yaodian.categories.vectors import built_in_vectors
 from yaodian.kernels import Doubles, Floats, Ints, Keys
 
-MOST_FEATURES = 300_000
+MOST_FEATURES = 100_000
 # Thousands of classes need more, or the rare words that name them would be the first to go.
 _FEATURES_FOR_EACH_CLASS = 250
 _CHUNK_ENTRIES = 8_000_000
 
 
-def train_linear(counts: Counts, label: Ints, labels: Sequence[str]) -> tuple[LinearModel, HeldOut]:
+def train_linear(counts: Counts, label: Ints, labels: Sequence[str], features: int = MOST_FEATURES) -> tuple[LinearModel, HeldOut]:
     names = count_phrases([spoken(name) for name in labels])
-    most = max(MOST_FEATURES, _FEATURES_FOR_EACH_CLASS * len(labels))
-    keys = np.union1d(commonest(counts.key, most), names.key)
+    most = max(features, _FEATURES_FOR_EACH_CLASS * len(labels))
+    keys = commonest(counts.key, most)
+    keys = np.concatenate([keys, np.setdiff1d(names.key, keys)])
     vectors = built_in_vectors().embed(counts)
     examples = Examples(counts, vectors, label, names, KeyTable(keys), len(keys))
     blend, held_out = _weigh_experts(examples)
@@ -41,7 +42,8 @@ def train_linear(counts: Counts, label: Ints, labels: Sequence[str]) -> tuple[Li
 
 
 def commonest(keys: Hashes, most: int) -> Hashes:
-    """The features that the most documents have, in order."""
+    """The features that the most documents have. The commonest come first, which keeps their
+    weights together in the processor's cache."""
     distinct, frequency = keys[:0], np.zeros(0)
     for first in range(0, len(keys), _CHUNK_ENTRIES):
         found, repeats = np.unique(keys[first : first + _CHUNK_ENTRIES], return_counts=True)
@@ -51,7 +53,8 @@ def commonest(keys: Hashes, most: int) -> Hashes:
         starts = np.flatnonzero(np.diff(pooled[order].astype(np.int64), prepend=-1))
         frequency = np.add.reduceat(np.concatenate([frequency, repeats])[order], starts)
         distinct = pooled[order[starts]]
-    return distinct[strongest(frequency, most)]
+    kept = strongest(frequency, most)
+    return distinct[kept[np.argsort(-frequency[kept], kind="stable")]]
 
 
 def stored_weights(weights: sparse.csr_array) -> Rows:

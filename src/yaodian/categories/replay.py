@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.categories.features import Counts, Hashes, fingerprints, joined, selected
-from yaodian.categories.vectors import LEAD_FEATURES
 from yaodian.kernels import Ints, Keys
 
 MOST_ENTRIES = 800_000
+_OPENING_FEATURES = 320
 
 
 class Replay(NamedTuple):
@@ -28,7 +28,7 @@ class Replay(NamedTuple):
         marks = fingerprints(counts.doc_start, counts.key)
         docs = np.unique(marks, return_index=True)[1]
         docs = docs[_fair_share(labels[docs], np.diff(counts.doc_start)[docs], 2 * MOST_ENTRIES)]
-        lead = selected(counts, docs, LEAD_FEATURES)
+        lead = selected(counts, docs, _OPENING_FEATURES)
         doc = np.repeat(np.arange(len(docs)), np.diff(lead.doc_start))
         kept = np.flatnonzero((lead.key ^ marks[docs][doc]) % 3 != 0)
         kept = kept[np.argsort(doc[kept] << 32 | lead.key[kept])]
@@ -87,4 +87,4 @@ def rank_in_class(labels: Ints) -> Keys:
 def _fair_share(labels: Ints, sizes: Keys, entries: int) -> Keys:
     """Take one document from each class in turn, until the entries are spent."""
     turns = np.argsort(rank_in_class(labels), kind="stable")
-    return np.sort(turns[sizes[turns].clip(0, LEAD_FEATURES).cumsum() <= entries])
+    return np.sort(turns[sizes[turns].clip(0, _OPENING_FEATURES).cumsum() <= entries])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from yaodian.categories.features import DAMPED, Counts, Hashes
-from yaodian.kernels import Floats, Ints, Keys, kernel
+from yaodian.kernels import Floats, Ints, Keys, inner, kernel
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -28,6 +28,18 @@ class Rows(NamedTuple):
             matrix.data.astype(np.float32, copy=False),
         )
 
+    @classmethod
+    def full(cls, matrix: Floats) -> "Rows":
+        height, width = matrix.shape
+        columns = np.arange(matrix.size, dtype=np.int32) % np.int32(width)
+        return cls(np.arange(height + 1) * width, columns, matrix.ravel())
+
+    def dense(self, columns: int) -> Floats:
+        matrix = np.zeros((len(self.start) - 1, columns), np.float32)
+        firsts = np.repeat(np.arange(len(matrix)) * columns, np.diff(self.start))
+        matrix.ravel()[firsts + self.column] = self.value
+        return matrix
+
     def matrix(self, columns: int) -> "csr_array":
         """Shares memory with these rows. SciPy is slow to import and prediction never needs it."""
         from scipy.sparse import csr_array
@@ -40,11 +52,11 @@ class KeyTable:
     """Finds the positions of features in a list of distinct ones."""
 
     def __init__(self, keys: Hashes) -> None:
-        self._slots = np.full(1 << (3 * len(keys)).bit_length(), UNKNOWN, np.int64)
-        _fill(self._slots, keys)
+        self.slots = np.full(1 << (2 * len(keys)).bit_length(), UNKNOWN, np.int64)
+        _fill(self.slots, keys)
 
     def find(self, keys: Hashes) -> Ints:
-        return _find(self._slots, keys)
+        return _find(self.slots, keys)
 
 
 def weigh(counts: Counts, table: KeyTable, scale: Floats, unknown_scale: float) -> Rows:
@@ -70,16 +82,22 @@ def _fill(slots: Keys, keys: Hashes) -> None:
         slots[slot] = index << 32 | np.int64(keys[index])
 
 
+@inner
+def look_up(slots: Keys, key: np.uint32) -> int:
+    mask = np.uint64(len(slots) - 1)
+    slot = np.uint64(key >> 1) & mask
+    # Zero if the slot is empty or holds the key. One test is one branch to predict, not two.
+    while ((slots[slot] & 0xFFFFFFFF) ^ key) & ~(slots[slot] >> 63):
+        slot = (slot + np.uint64(1)) & mask
+    index: int = slots[slot] >> 32
+    return index
+
+
 @kernel
 def _find(slots: Keys, keys: Hashes) -> Ints:
     found = np.empty(len(keys), np.int32)
-    mask = np.uint64(len(slots) - 1)
     for at in range(len(keys)):
-        slot = np.uint64(keys[at] >> 1) & mask
-        # Zero if the slot is empty or holds the key. One test is one branch to predict, not two.
-        while ((slots[slot] & 0xFFFFFFFF) ^ keys[at]) & ~(slots[slot] >> 63):
-            slot = (slot + np.uint64(1)) & mask
-        found[at] = slots[slot] >> 32
+        found[at] = look_up(slots, keys[at])
     return found
 
 
@@ -120,9 +138,22 @@ def _multiply(
     for row in range(len(result)):
         sums = result[row]
         for at in range(np.uint64(start[row]), np.uint64(start[row + 1])):
-            inner, factor = np.int64(np.uint32(column[at])), value[at]
-            for entry in range(np.uint64(weight_start[inner]), np.uint64(weight_start[inner + 1])):
+            feature, factor = np.int64(np.uint32(column[at])), value[at]
+            for entry in range(np.uint64(weight_start[feature]), np.uint64(weight_start[feature + 1])):
                 sums[np.uint32(weight_column[entry])] += factor * weight[entry]
+
+
+@kernel
+def add_dense_products(
+    start: Keys, column: Ints, value: Floats, weights: Floats, result: Floats
+) -> None:
+    """Not a BLAS product, whose rounding would depend on the size of the batch."""
+    for row in range(len(result)):
+        sums = result[row]
+        for at in range(np.uint64(start[row]), np.uint64(start[row + 1])):
+            factor, line = value[at], weights[np.uint32(column[at])]
+            for place in range(len(sums)):
+                sums[place] += factor * line[place]
 
 
 @kernel

@@ -12,12 +12,13 @@ from yaodian.categories.classifier import (
     Item,
     deciding_levels,
     one_document,
+    predictions,
     rounded,
 )
 from yaodian.categories.explaining import contrast, telling_words
 from yaodian.categories.features import cleaned
 from yaodian.categories.labels import is_tech_label
-from yaodian.categories.results import Evidence, TechVerdict
+from yaodian.categories.results import Evidence, Prediction, Scores, TechVerdict
 from yaodian.categories.terms import Mentions, TermList
 from yaodian.document import Document
 from yaodian.errors import ModelError, OptionError
@@ -28,10 +29,13 @@ from yaodian.text import Analyzer, Text, WordList
 from yaodian.text.vocabulary import word_list
 
 TERMS_FILE = BUILT_IN / "technology-terms.txt"
-# Log odds. Technology is one section among many, and missing an item is the costlier mistake.
-BUILT_IN_LEAN = 0.7
+# Science and the IT industry overlap these built-in sections, so in a whole article they count for
+# less against technology, by this much in log odds. A post gives too little text for that risk.
+NEIGHBOURS = ("社会", "健康", "文化", "军事", "旅游", "财经", "职场", "农业", "体育")
+NEIGHBOUR_DISCOUNT = 1.9
+_POST_CHARS, _ARTICLE_CHARS = 150, 450
 # Log odds for one term in a short text. More terms add less and less.
-BUILT_IN_TERM = 1.5
+BUILT_IN_TERM = 1.3
 USER_TERM = 4.0
 
 
@@ -68,7 +72,7 @@ class TechDetector:
                 f"it has {', '.join(self._model.labels[:8])}"
             )
         is_built_in = self._model.origin == "sections"
-        self._lean = BUILT_IN_LEAN * is_built_in
+        self._is_neighbour = np.isin(self._model.labels, NEIGHBOURS) & is_built_in
         self._vocabularies = [_built_in_vocabulary()] if is_built_in else []
         self._words = word_list(words, "words")
         if self._words:
@@ -92,15 +96,26 @@ class TechDetector:
             lambda batch: self._judge(batch, explain), as_documents(documents), workers
         )
 
+    def with_classes(
+        self, documents: list[Document], classifier: Classifier
+    ) -> list[tuple[TechVerdict, Prediction]]:
+        """One batch's verdicts and classes. If both come from one model, it reads the batch once."""
+        text = cleaned(documents, self._model.keeps_noise)
+        scores, model = self._model.score(documents, text), classifier.model
+        classes = predictions(model, documents, scores if model is self._model else model.score(documents))
+        return list(zip(self._verdicts(documents, text, scores, False), classes, strict=True))
+
     def _judge(self, documents: list[Document], explain: bool) -> list[TechVerdict]:
-        text = cleaned(documents)
-        scores = self._model.score(documents, text)
+        text = cleaned(documents, self._model.keeps_noise)
+        return self._verdicts(documents, text, self._model.score(documents, text), explain)
+
+    def _verdicts(
+        self, documents: list[Document], text: Text, scores: Scores, explain: bool
+    ) -> list[TechVerdict]:
         added = np.zeros(len(documents))
         for vocabulary in self._vocabularies:
             added += vocabulary.weighed(text).totals(len(documents))
-        odds = np.where(scores.has_evidence, self._odds(scores.values), 1) * np.exp(
-            self._lean + added
-        )
+        odds = np.where(scores.has_evidence, self._odds(scores.values, text), 1) * np.exp(added)
         known = (scores.has_evidence | (added > 0)).tolist()
         columns = zip(documents, rounded(odds / (1 + odds)), deciding_levels(scores), strict=True)
         verdicts = []
@@ -113,15 +128,15 @@ class TechDetector:
             verdicts.append(TechVerdict(document.id, is_tech, score, level, words))
         return verdicts
 
-    def _odds(self, scores: Floats) -> Doubles:
+    def _odds(self, scores: Floats, text: Text) -> Doubles:
         """Probabilities add up over classes. Of cosines the greatest stands for its side, so that
         a threshold of 0.5 is the paper's own rule."""
+        sizes = np.diff(text.doc_start)
+        discount = np.interp(sizes, (_POST_CHARS, _ARTICLE_CHARS), (0, NEIGHBOUR_DISCOUNT))
+        weighed = scores * np.exp(-np.outer(discount, self._is_neighbour)) + 1e-30
         pool = np.sum if self._model.method == "linear" else np.max
-        tech, rest = (
-            pool(scores[:, side].astype(np.float64), axis=1) + 1e-30
-            for side in (self._is_tech, ~self._is_tech)
-        )
-        return tech / rest  # type: ignore[no-any-return]
+        odds: Doubles = pool(weighed[:, self._is_tech], 1) / pool(weighed[:, ~self._is_tech], 1)
+        return odds
 
     def _evidence(self, document: Document, scores: Floats, is_tech: bool) -> tuple[Evidence, ...]:
         places, shares = self._model.evidence(document, contrast(scores, self._is_tech))

@@ -8,15 +8,15 @@ from functools import cache
 
 import numpy as np
 
-from yaodian.categories.features import DAMPED, Counts, selected
-from yaodian.categories.sparse import UNKNOWN, KeyTable
-from yaodian.kernels import Bytes, Floats, Ints, Keys, kernel
+from yaodian.categories.features import DAMPED, Counts, Hashes
+from yaodian.categories.sparse import UNKNOWN, KeyTable, look_up
+from yaodian.kernels import Bytes, Floats, Keys, kernel
 from yaodian.modelfile import BUILT_IN, load_model
 
 VECTORS_FILE = BUILT_IN / "category-vectors.safetensors"
 VECTORS_KIND = "feature vectors"
 # The title and opening say what a document is about; the rest would only cost time.
-LEAD_FEATURES = 320
+LEAD_FEATURES = 128
 # A component is stored in four bits, as its distance from this.
 MIDDLE = 7.5
 
@@ -32,13 +32,7 @@ class Vectors:
         self._step: Floats = stored.arrays["step"].astype(np.float32)
 
     def sums(self, counts: Counts) -> Floats:
-        sums = np.zeros((counts.documents, self.dimensions), np.float32)
-        for first in range(0, counts.documents, 2048):
-            docs = np.arange(first, min(first + 2048, counts.documents))
-            lead = selected(counts, docs, LEAD_FEATURES)
-            rows = self.table.find(lead.key)
-            _add_up(lead.doc_start, rows, lead.tally, self._codes, self._step, sums[first:])
-        return sums
+        return _add_up(*counts, self.table.slots, self._codes, self._step)
 
     def embed(self, counts: Counts) -> Floats:
         """A vector of length 1 for each document, or 0 if none of its features has a vector."""
@@ -58,15 +52,23 @@ def unit_rows(matrix: Floats) -> Floats:
 
 @kernel
 def _add_up(
-    doc_start: Keys, rows: Ints, tallies: Bytes, codes: Bytes, step: Floats, sums: Floats
-) -> None:
+    doc_start: Keys, keys: Hashes, tallies: Bytes, slots: Keys, codes: Bytes, step: Floats
+) -> Floats:
     half = codes.shape[1]
-    for doc in range(len(doc_start) - 1):
+    sums = np.zeros((len(doc_start) - 1, 2 * half), np.float32)
+    rows, weights = np.empty(LEAD_FEATURES, np.int64), np.empty(LEAD_FEATURES, np.float32)
+    for doc in range(len(sums)):
+        # Looking all of them up first lets the cache misses overlap.
+        found = 0
+        for at in range(doc_start[doc], min(doc_start[doc + 1], doc_start[doc] + LEAD_FEATURES)):
+            row = look_up(slots, keys[at])
+            rows[found], weights[found] = row, DAMPED[tallies[at]] * step[row]
+            found += row != UNKNOWN
         low, high = sums[doc, :half], sums[doc, half:]
-        for at in range(doc_start[doc], doc_start[doc + 1]):
-            if rows[at] == UNKNOWN:
-                continue
-            weight, code = DAMPED[tallies[at]] * step[rows[at]], codes[rows[at]]
+        for at in range(found):
+            weight, code = weights[at], codes[rows[at]]
             for axis in range(half):
                 low[axis] += weight * (np.float32(np.int32(code[axis] & 15)) - np.float32(MIDDLE))
+            for axis in range(half):
                 high[axis] += weight * (np.float32(np.int32(code[axis] >> 4)) - np.float32(MIDDLE))
+    return sums

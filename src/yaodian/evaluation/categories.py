@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from yaodian.categories import Classifier, TechDetector, is_tech_label
-from yaodian.categories.labels import SEPARATOR, tidy
+from yaodian.categories.labels import SEPARATOR, spellings, tidy
 from yaodian.document import Document
 from yaodian.errors import InputError
 from yaodian.evaluation.intervals import mean_interval
@@ -104,7 +104,7 @@ def evaluate_classifier(
     classifier: Classifier, documents: Iterable[Any], workers: int | None = 1
 ) -> Evaluation:
     gold, asked = tee(_labelled(documents))
-    names = _spellings(classifier.labels)
+    names = spellings(classifier.labels, classifier.model.origin)
     pairs = [
         (names.setdefault(fold(label := tidy(document.label or "")), label), prediction.label)
         for document, prediction in zip(gold, classifier.predict_many(asked, workers), strict=True)
@@ -143,14 +143,6 @@ def tech_rates(evaluation: Evaluation) -> dict[str, float | None]:
         "other_recall": round(rest.recall, 4) if rest else None,
         "precision_at_one_in_ten": precision,
     }
-
-
-def _spellings(labels: Sequence[str]) -> dict[str, str]:
-    """The model's spelling of each label, and of a leaf's bare name if only one class has it."""
-    leaves = Counter(fold(label.rpartition(SEPARATOR)[2]) for label in labels)
-    bare = {fold(label.rpartition(SEPARATOR)[2]): label for label in labels}
-    unique = {leaf: label for leaf, label in bare.items() if leaves[leaf] == 1}
-    return unique | {fold(label): label for label in labels}
 
 
 def _cut(label: str | None, depth: int) -> list[str]:
