@@ -64,7 +64,9 @@ def tech() -> None:
     sets = {name: split(f"{name}.dev") for name in TECH_SETS}
     sets["present-day, model-written"] = training.read_items(PRESENT_DAY)
     rows = [[name, *rates(detector, documents)] for name, documents in sets.items()]
-    two = [replace(d, label=d.label if is_tech_label(d.label) else "其他") for d in split("thuc.train")]
+    two = [
+        replace(d, label=d.label if is_tech_label(d.label) else "其他") for d in split("thuc.train")
+    ]
     paper = TechDetector(Classifier.train(two, "centroid"))
     print_table(TECH_HEADER, [*rows, ["thuc, by `centroid`", *rates(paper, sets["thuc"])]])
 
@@ -87,7 +89,9 @@ def update() -> None:
         "all": Classifier.train(train),
         "half": half,
         "half, updated with the other half": half.copy().update(train[1::2]),
-        "all but 军事, updated with 军事 alone": lacking.update(d for d in train if d.label == "军事"),
+        "all but 军事, updated with 军事 alone": lacking.update(
+            d for d in train if d.label == "军事"
+        ),
     }
     rows = ([name, percent(evaluate_classifier(model, dev))] for name, model in models.items())
     print_table(("sogou", "accuracy"), rows)

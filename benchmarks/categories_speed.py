@@ -1,6 +1,6 @@
 """Speed and scale on one core: `python -m benchmarks.categories_speed [PART...]`.
 
-The parts are predict, train and scale. Run scale alone, since it reports the process's peak memory.
+The parts are predict, train and scale. Run scale alone: it reports the process's peak memory.
 """
 
 import resource
@@ -45,7 +45,8 @@ def train() -> None:
 
     def peer() -> None:
         with tempfile.TemporaryDirectory() as folder:
-            lines = (f"__label__{d.label} {' '.join(jieba.cut(' '.join(d.text.split())))}\n" for d in documents)
+            words = (" ".join(jieba.cut(" ".join(d.text.split()))) for d in documents)
+            lines = (f"__label__{d.label} {w}\n" for d, w in zip(documents, words, strict=True))
             path = Path(folder, "train.txt")
             path.write_text("".join(lines), encoding="utf-8")
             fasttext.train_supervised(str(path), epoch=25, lr=0.5, thread=1, verbose=0)
@@ -76,7 +77,11 @@ def scale() -> None:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         return [f"{count:,}", f"{seconds:.1f}", f"{peak:.1f}", f"{100 * right:.1f}"]
 
-    path, dev, made = SHARED / "data/classify/taxonomy_clc.jsonl.gz", load("classify/csl.dev")[:200], []
+    path, dev, made = (
+        SHARED / "data/classify/taxonomy_clc.jsonl.gz",
+        load("classify/csl.dev")[:200],
+        [],
+    )
     Classifier.train(generated(100, 1))
     print_table(("documents", "seconds", "peak GB", "accuracy"), map(row, (20_000, 200_000)))
     loading = best_seconds(lambda: made.append(Classifier.from_taxonomy(path)), 1)

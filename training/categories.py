@@ -17,9 +17,8 @@ from scipy import sparse
 from benchmarks.harness import load
 from yaodian.categories import Classifier
 from yaodian.categories.classifier import SECTIONS_FILE
-from yaodian.categories.labels import spellings
-from yaodian.categories.labels import SECTIONS
 from yaodian.categories.features import Counts
+from yaodian.categories.labels import SECTIONS, spellings
 from yaodian.categories.learning import Lessons
 from yaodian.categories.linear import LinearModel
 from yaodian.categories.linear_training import stored_weights, train_linear
@@ -87,7 +86,9 @@ def labelled(sources: Sequence[str]) -> Iterator[Document]:
 
 
 def borrowed(first: Classifier) -> Iterator[Document]:
-    articles = [d for name in UNLABELLED for d in load(f"{name}.train") if d.label in (None, "news")]
+    articles = [
+        d for name in UNLABELLED for d in load(f"{name}.train") if d.label in (None, "news")
+    ]
     openings = [Document(title=d.title, text=d.text[:OPENING_CHARS]) for d in articles]
     taken = Counter[str | None]()
     for article, guess in zip(articles, first.predict_many(openings), strict=True):

@@ -210,7 +210,13 @@ def predictions(model: "Model", documents: list[Document], scores: Scores) -> li
     ranked = map(Alternative, map(name_of, others.ravel().tolist()), other_scores)
     alternatives = zip(*[ranked] * others.shape[1], strict=True)
     ids = [document.id for document in documents]
-    columns = (labels, rounded(score), alternatives, map(codes.get, labels), deciding_levels(scores))
+    columns = (
+        labels,
+        rounded(score),
+        alternatives,
+        map(codes.get, labels),
+        deciding_levels(scores),
+    )
     found = list(map(Prediction, ids, *columns))
     for at in np.flatnonzero(~scores.has_evidence).tolist():
         found[at] = Prediction(ids[at], None, 0.0)

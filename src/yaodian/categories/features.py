@@ -13,9 +13,7 @@ from numpy.typing import NDArray
 
 from yaodian.document import Document
 from yaodian.kernels import Bools, Bytes, Chars, Ints, Keys, inner, kernel
-from yaodian.text import Text, clean, code_points, source_of
-from yaodian.text.characters import character_tables
-from yaodian.text.cleaning import fold_chars
+from yaodian.text import Text, clean
 from yaodian.text.hashing import BASE, scatter
 from yaodian.text.latin import word_key
 from yaodian.text.tags import DIGIT, HAN, INVISIBLE, LINE_END, LOWER, SPACE
@@ -70,14 +68,7 @@ def with_keywords_in_title(documents: Sequence[Document]) -> list[Document]:
 
 
 def cleaned(documents: Sequence[Document], keep_noise: bool = False) -> Text:
-    documents = with_keywords_in_title(documents)
-    if not keep_noise:
-        return clean(documents)
-    source = source_of(documents)
-    sizes = [len(part) + 1 for document in documents for part in (document.title, document.text)]
-    starts = np.cumsum([0, *sizes], dtype=np.int32)
-    chars, kinds = fold_chars(code_points(source), *character_tables())
-    return Text(source, chars, kinds, starts[::2].copy(), starts[1::2].copy())
+    return clean(with_keywords_in_title(documents), keep_noise=keep_noise)
 
 
 def read_grams(documents: Sequence[Document], text: Text) -> Grams:

@@ -8,7 +8,7 @@ from yaodian.categories.labels import SEPARATOR, parent_of
 from yaodian.kernels import Floats, Ints, kernel
 
 # A class is named if it, with those below it, is at least this likely...
-SURE = 0.15
+SURE = 0.1
 # ...or holds this share of its parent's probability, since the parent would be no safer.
 DOMINANT = 0.5
 

@@ -25,7 +25,6 @@ from yaodian.errors import ModelError
 from yaodian.kernels import Bools, Doubles, Floats, Ints, Keys, kernel
 from yaodian.text import Text
 
-
 # Up to here, reading every weight of a feature is several times faster than reading some.
 _FEW_CLASSES = 24
 

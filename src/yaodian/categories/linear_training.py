@@ -24,7 +24,9 @@ _FEATURES_FOR_EACH_CLASS = 250
 _CHUNK_ENTRIES = 8_000_000
 
 
-def train_linear(counts: Counts, label: Ints, labels: Sequence[str], features: int = MOST_FEATURES) -> tuple[LinearModel, HeldOut]:
+def train_linear(
+    counts: Counts, label: Ints, labels: Sequence[str], features: int = MOST_FEATURES
+) -> tuple[LinearModel, HeldOut]:
     names = count_phrases([spoken(name) for name in labels])
     most = max(features, _FEATURES_FOR_EACH_CLASS * len(labels))
     keys = commonest(counts.key, most)

@@ -22,11 +22,11 @@ from yaodian.document import Document
 from yaodian.kernels import Floats
 
 # How much of a parent's description its children inherit.
-INHERITANCE = 0.4
+INHERITANCE = 0.3
 # Log odds for each unit of cosine, and against a class that has children to choose from.
 SHARED_FEATURES = 20.0
-NEAR_VECTORS = 15.0
-PARENT_HANDICAP = 1.5
+NEAR_VECTORS = 12.0
+PARENT_HANDICAP = 2.0
 # The IDF of a feature too rare to have a vector.
 _RARE_IDF = 8.0
 

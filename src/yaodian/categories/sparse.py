@@ -139,7 +139,9 @@ def _multiply(
         sums = result[row]
         for at in range(np.uint64(start[row]), np.uint64(start[row + 1])):
             feature, factor = np.int64(np.uint32(column[at])), value[at]
-            for entry in range(np.uint64(weight_start[feature]), np.uint64(weight_start[feature + 1])):
+            for entry in range(
+                np.uint64(weight_start[feature]), np.uint64(weight_start[feature + 1])
+            ):
                 sums[np.uint32(weight_column[entry])] += factor * weight[entry]
 
 

@@ -32,7 +32,7 @@ TERMS_FILE = BUILT_IN / "technology-terms.txt"
 # Science and the IT industry overlap these built-in sections, so in a whole article they count for
 # less against technology, by this much in log odds. A post gives too little text for that risk.
 NEIGHBOURS = ("社会", "健康", "文化", "军事", "旅游", "财经", "职场", "农业", "体育")
-NEIGHBOUR_DISCOUNT = 1.9
+NEIGHBOUR_DISCOUNT = 1.7
 _POST_CHARS, _ARTICLE_CHARS = 150, 450
 # Log odds for one term in a short text. More terms add less and less.
 BUILT_IN_TERM = 1.3
@@ -99,10 +99,12 @@ class TechDetector:
     def with_classes(
         self, documents: list[Document], classifier: Classifier
     ) -> list[tuple[TechVerdict, Prediction]]:
-        """One batch's verdicts and classes. If both come from one model, it reads the batch once."""
+        """One batch's verdicts and classes. If they share a model, the batch is read once."""
         text = cleaned(documents, self._model.keeps_noise)
         scores, model = self._model.score(documents, text), classifier.model
-        classes = predictions(model, documents, scores if model is self._model else model.score(documents))
+        classes = predictions(
+            model, documents, scores if model is self._model else model.score(documents)
+        )
         return list(zip(self._verdicts(documents, text, scores, False), classes, strict=True))
 
     def _judge(self, documents: list[Document], explain: bool) -> list[TechVerdict]:
