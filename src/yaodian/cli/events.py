@@ -95,7 +95,7 @@ def events(
         )
     options = grouping.options()
     extractor = KeywordExtractor(workers=workers, **lists.given())
-    posts = inputs.documents(need_times=True)
+    posts = inputs.documents(name_odd_cells=True)
     if fetch_titles:
         from yaodian.library import fill_link_titles
 
@@ -130,5 +130,5 @@ def evaluate(inputs: Inputs, output: Output, grouping: Grouping, workers: Worker
     from yaodian.evaluation.events import evaluate_events
 
     options = grouping.options()
-    scores = evaluate_events(inputs.documents(need_times=True), workers=workers, **options)
+    scores = evaluate_events(inputs.documents(name_odd_cells=True), workers=workers, **options)
     output.write_records([scores.to_record()], inputs)

@@ -37,4 +37,9 @@ def influence(
     """The paper's equation 4: each count as a share of its greatest value among the posts."""
     counts = np.array([(p.comments or 0, p.likes or 0, p.reposts or 0) for p in posts], np.float64)
     counts = counts.reshape(-1, 3).clip(min=0)
-    return np.asarray(floor + counts / counts.max(axis=0, initial=1) @ weights)
+    shares = counts / counts.max(axis=0, initial=1) @ weights
+    # An article has no counts, which does not mean that nobody read it.
+    is_counted = np.array([(p.comments, p.likes, p.reposts) != (None,) * 3 for p in posts], bool)
+    if is_counted.any():
+        shares[~is_counted] = shares[is_counted].mean()
+    return np.asarray(floor + shares)

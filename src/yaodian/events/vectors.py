@@ -16,7 +16,7 @@ from yaodian.batching import map_batches
 from yaodian.document import Document
 from yaodian.kernels import Bytes, Chars, Floats, Ints, Keys, inner, kernel
 from yaodian.text import Analysis, Analyzer
-from yaodian.text.hashing import BASE, empty_slots, find_slot, scatter
+from yaodian.text.hashing import BASE, empty_slots, scatter
 from yaodian.text.tags import HAN, IN_TITLE, STOP, UNIT, USER_STOP
 from yaodian.text.tokens import Tokens
 
@@ -143,7 +143,9 @@ def _number_features(start: Keys, column: Ints, value: Floats, slots: Keys) -> I
     for post in range(len(start) - 1):
         end = start[post + 1]
         for at in range(begin, end):
-            slot = find_slot(slots, column[at])
+            slot = scatter(column[at]) & (len(slots) - 1)
+            while slots[slot] != 0 and slots[slot] != column[at]:
+                slot = (slot + 1) & (len(slots) - 1)
             if slots[slot] == 0:
                 slots[slot], number[slot], last_seen[width] = column[at], width, -1
                 width += 1
