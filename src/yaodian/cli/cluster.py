@@ -96,19 +96,21 @@ class Cluster:
     ) -> Iterator[Iterable["Event"]]:
         """What `find(posts, by=by)` gives for the input. Use the events inside the block."""
         if not self.scheduler:
-            yield find(inputs.documents(need_times=True), by=by)
+            yield find(inputs.documents(name_odd_cells=True), by=by)
             return
         if not by:
             raise OptionError("a cluster shares out groups of posts; add --by, as in --by author")
         from yaodian.cluster.events import find_grouped_events
 
-        with self._run(inputs, output, need_times=True) as run:
+        with self._run(inputs, output, name_odd_cells=True) as run:
             yield find_grouped_events(run, find, by, per_post and shows_documents(output))
 
     @contextmanager
-    def _run(self, inputs: Inputs, output: Output, need_times: bool) -> Iterator[Run]:
+    def _run(
+        self, inputs: Inputs, output: Output, need_times: bool = False, name_odd_cells: bool = False
+    ) -> Iterator[Run]:
         reader = replace(inputs.reader(need_times), on_error=_name_error)
-        reader.on_unread = _warn_of_odd_cell if need_times else None
+        reader.on_unread = _warn_of_odd_cell if need_times or name_odd_cells else None
         files, missing = _files(inputs, reader)
         # The names that led to no file have been reported, and need not be again.
         inputs.sources = [file.name for file in files]

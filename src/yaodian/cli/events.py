@@ -1,17 +1,18 @@
 """yaodian events, and yaodian evaluate events"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
 import typer
 
+from yaodian.cli.cluster import Cluster
 from yaodian.cli.inputs import Inputs
 from yaodian.cli.keywords import WordLists
 from yaodian.cli.outputs import Output, Workers
 from yaodian.document import Document
 from yaodian.errors import OptionError
-from yaodian.events import Event, Order, Paper, find_events
+from yaodian.events import Event, Order, Paper, find_events, in_order
 from yaodian.keywords import KeywordExtractor
 
 
@@ -75,6 +76,7 @@ def events(
     output: Output,
     grouping: Grouping,
     lists: WordLists,
+    cluster: Cluster,
     sort: Annotated[Order, typer.Option(help="Oldest first, or most important first.")] = "time",
     min_posts: Annotated[
         int, typer.Option(min=1, help="List only events with this many posts.")
@@ -93,21 +95,25 @@ def events(
         raise OptionError(
             "--per-post gives every post back; drop --min-posts and filter on event_posts"
         )
-    options = grouping.options()
+    options, workers = grouping.options(), cluster.threads(workers)
     extractor = KeywordExtractor(workers=workers, **lists.given())
-    posts = inputs.documents(name_odd_cells=True)
-    if fetch_titles:
-        from yaodian.library import fill_link_titles
 
-        posts = fill_link_titles(posts)
-    found = find_events(posts, sort=sort, extractor=extractor, workers=workers, **options)
-    if per_post:
-        output.write_results(_in_input_order(found), inputs)
-    else:
-        output.write_records((e.to_record() for e in found if len(e.posts) >= min_posts), inputs)
+    def find(posts: Iterable[Document], by: str | None) -> list[Event]:
+        if fetch_titles:
+            from yaodian.library import fill_link_titles
+
+            posts = fill_link_titles(posts)
+        return find_events(posts, extractor=extractor, workers=workers, **options | {"by": by})
+
+    with cluster.events(find, grouping.by, inputs, output, per_post) as found:
+        if per_post:
+            output.write_results(_in_input_order(found), inputs)
+        else:
+            listed = in_order((event for event in found if len(event.posts) >= min_posts), sort)
+            output.write_records((event.to_record() for event in listed), inputs)
 
 
-def _in_input_order(found: list[Event]) -> Iterator[tuple[Document, dict[str, Any]]]:
+def _in_input_order(found: Iterable[Event]) -> Iterator[tuple[Document, dict[str, Any]]]:
     places = {
         at: (post, event)
         for event in found

@@ -64,7 +64,21 @@ def find_events(
     extractor = extractor or KeywordExtractor(workers=workers)
     grouping = _group(documents, method, granularity, by, extractor.analyzer, workers)
     events = _events(grouping, extractor, workers) if grouping.posts else []
-    return events if sort == "time" else sorted(events, key=lambda event: -event.importance)
+    return list(in_order(events, sort))
+
+
+def in_order(oldest_first: Iterable[Event], sort: Order) -> Iterable[Event]:
+    return oldest_first if sort == "time" else sorted(oldest_first, key=lambda e: -e.importance)
+
+
+def post_order(post: Document) -> tuple[Any, ...]:
+    """By time. Content breaks ties, so that the order of the rows changes nothing."""
+    return _post_order(float(seconds_of([post])[0]), post)
+
+
+def group_of(post: Document, by: str) -> str | None:
+    value = to_record(post).get(by, (post.row or {}).get(by))
+    return None if value is None else str(value)
 
 
 def event_labels(
@@ -141,13 +155,13 @@ def _checked(method: str | Paper, granularity: float) -> Paper | None:
     return Paper() if method == "paper" else None
 
 
+def _post_order(seconds: float, post: Document) -> tuple[Any, ...]:
+    return seconds, post.text, post.title, post.id, post.author or "", post.likes or 0
+
+
 def _in_time_order(documents: list[Document]) -> tuple[list[Document], Ints, Doubles]:
-    """Content breaks ties, so that the order of the rows changes nothing."""
     seconds = seconds_of(documents)
-    keys = [
-        (time, d.text, d.title, d.id, d.author or "", d.likes or 0)
-        for time, d in zip(seconds.tolist(), documents, strict=True)
-    ]
+    keys = list(map(_post_order, seconds.tolist(), documents))
     order = sorted(range(len(keys)), key=keys.__getitem__)
     return [documents[at] for at in order], np.array(order, np.int32), seconds[order]
 
@@ -155,10 +169,10 @@ def _in_time_order(documents: list[Document]) -> tuple[list[Document], Ints, Dou
 def _values(posts: Sequence[Document], by: str | None) -> list[str | None]:
     if by is None:
         return [None] * len(posts)
-    values = [to_record(post).get(by, (post.row or {}).get(by)) for post in posts]
+    values = [group_of(post, by) for post in posts]
     if posts and all(value is None for value in values):
         raise OptionError(f"no post has a value for {by!r}; `yaodian convert` shows their fields")
-    return ["" if value is None else str(value) for value in values]
+    return [value or "" for value in values]
 
 
 def _events(grouping: _Grouping, extractor: KeywordExtractor, workers: int | None) -> list[Event]:
@@ -166,13 +180,18 @@ def _events(grouping: _Grouping, extractor: KeywordExtractor, workers: int | Non
     merit = (grouping.centrality + 1e-3) * grouping.influence**LEAD_INFLUENCE_POWER
     ranked = best_first(labels, merit.round(6))
     best = [ranked.item[start:end][:MOST_READ].tolist() for start, end in pairwise(ranked.start)]
-    read = ([grouping.plain[at] for at in sorted(places) if merit[at] > 0] for places in best)
+    numbers: dict[str | None, list[int]] = {}
+    for number, places in enumerate(best):
+        numbers.setdefault(grouping.groups[places[0]], []).append(number)
+    # Group by group, so that no group's titles depend on another's posts.
+    words: dict[int, Description] = {}
+    for own in numbers.values():
+        read = ([grouping.plain[at] for at in sorted(best[n]) if merit[at] > 0] for n in own)
+        words.update(zip(own, describe(read, extractor, workers), strict=True))
     members = members_of(labels, len(best))
     return [
-        _event(grouping, number + 1, members.item[start:end].tolist(), best[number][0], words)
-        for number, ((start, end), words) in enumerate(
-            zip(pairwise(members.start), describe(read, extractor, workers), strict=True)
-        )
+        _event(grouping, n + 1, members.item[start:end].tolist(), best[n][0], words[n])
+        for n, (start, end) in enumerate(pairwise(members.start))
     ]
 
 
