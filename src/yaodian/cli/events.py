@@ -103,7 +103,8 @@ def events(
             from yaodian.library import fill_link_titles
 
             posts = fill_link_titles(posts)
-        return find_events(posts, extractor=extractor, workers=workers, **options | {"by": by})
+        chosen: dict[str, Any] = options | {"by": by}
+        return find_events(posts, extractor=extractor, workers=workers, **chosen)
 
     with cluster.events(find, grouping.by, inputs, output, per_post) as found:
         if per_post:

@@ -40,7 +40,7 @@ class Connection:
         """Each item's result, in order. Dask gives a lost worker's items to another."""
         import cloudpickle
         from distributed import KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             # Unlike scattered data, a task's result can be made again when its holder is lost.

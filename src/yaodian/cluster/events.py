@@ -73,7 +73,8 @@ def _sort_posts(
     by: str, count: int, key: str, posts: Iterator[Document], create: Create
 ) -> dict[str, Any]:
     file, numbered = create(f".{key}.posts"), enumerate(posts)
-    spans, has_groups = [], False
+    spans: list[tuple[int, int, int]] = []
+    has_groups = False
     while True:
         buckets: dict[int, list[bytes]] = defaultdict(list)
         for place, post in islice(numbered, _POSTS_AT_ONCE):
@@ -126,8 +127,8 @@ def _event_line(event: Event, places: tuple[int, ...], with_posts: bool) -> byte
 def _merged(paths: list[Path]) -> Iterator[Event]:
     streams = [map(from_line, _lines(path)) for path in paths]
     for number, (_, values) in enumerate(heapq.merge(*streams, key=itemgetter(0)), 1):
-        frozen = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
-        yield replace(Event(**frozen), event=number)
+        values |= {name: tuple(v) for name, v in values.items() if isinstance(v, list)}
+        yield Event(**values | {"event": number})
 
 
 def _lines(path: Path) -> Iterator[bytes]:
