@@ -166,8 +166,7 @@ class Pipeline:
         return [Annotation(document, keywords, *judged) for document, keywords, judged in parts]
 
     def judge_batch(self, batch: Sequence[Document]) -> list[tuple[TechVerdict, Prediction]]:
-        verdicts = self.detector.predict_many(batch)
-        return list(zip(verdicts, self.classifier.predict_many(batch), strict=True))
+        return self.detector.with_classes(list(batch), self.classifier)
 
 
 def _taught(classifier: Classifier, lessons: Sequence[Document]) -> Classifier:
