@@ -12,6 +12,7 @@ from yaodian.cli.outputs import Output, Workers
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.events import Event, Order, Paper, find_events
+from yaodian.events.timeline import name_unread_times
 from yaodian.keywords import KeywordExtractor
 
 
@@ -95,7 +96,7 @@ def events(
         )
     options = grouping.options()
     extractor = KeywordExtractor(workers=workers, **lists.given())
-    posts = inputs.documents(name_odd_cells=True)
+    posts = name_unread_times(inputs.documents(name_odd_cells=True))
     if fetch_titles:
         from yaodian.library import fill_link_titles
 

@@ -1,6 +1,7 @@
 """When posts were written, and how much notice they drew."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -9,6 +10,7 @@ from yaodian.document import BEIJING, Document
 from yaodian.kernels import Doubles
 
 DAY = 86_400.0
+MOST_NAMED = 50
 # The paper's weights of comments, likes and reposts.
 ENGAGEMENT_WEIGHTS = (0.35, 0.35, 0.3)
 # Without a floor, a post that nobody answered would count for nothing.
@@ -18,6 +20,22 @@ INFLUENCE_FLOOR = 0.1
 def seconds_of(posts: Sequence[Document]) -> Doubles:
     """Unix times, with infinity for a post that has none, so that it sorts last."""
     return np.array([_seconds(post.time) if post.time else np.inf for post in posts])
+
+
+def name_unread_times(posts: Iterable[Document]) -> Iterator[Document]:
+    """Passes the posts on, and then says which of them had a time that could not be read."""
+    unread = []
+    for post in posts:
+        if post.time is None and "time_text" in post.extra:
+            unread.append(post.id)
+        yield post
+    if unread:
+        more = f" and {len(unread) - MOST_NAMED:,} more" if len(unread) > MOST_NAMED else ""
+        logging.getLogger("yaodian").warning(
+            "posts with an unreadable time are placed by their words: %s%s",
+            ", ".join(unread[:MOST_NAMED]),
+            more,
+        )
 
 
 def _seconds(time: datetime) -> float:
