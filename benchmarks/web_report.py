@@ -23,7 +23,7 @@ from yaodian.report import Report
 POSTS = 50_000
 NEIGHBOURS = 40
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update"]
-# Each action is timed in the page, up to the end of the layout that it causes.
+# Each is timed by the CPU time of the page's main thread, up to the next frame.
 ACTIONS = {
     "first search": "search('疫情')",
     "next search": "search('中国 发布')",
@@ -31,14 +31,9 @@ ACTIONS = {
     "show more events": "document.querySelector('.events > .more').click()",
     "switch language": "document.querySelector('.language').click()",
 }
-TIMED = """() => {
-    const search = (value) => Object.assign(document.querySelector("[type=search]"), { value })
-        .dispatchEvent(new Event("input"));
-    const began = performance.now();
-    ACTION;
-    document.body.offsetHeight;
-    return performance.now() - began;
-}"""
+SEARCH = """const search = (value) =>
+    Object.assign(document.querySelector("[type=search]"), { value })
+        .dispatchEvent(new Event("input"));"""
 
 
 def generated_posts() -> list[Document]:
@@ -65,10 +60,22 @@ def opened(path: Path, **screen):
 
 def page_rows(path: Path):
     with opened(path) as page:
-        loaded = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd")
-        yield "open the file", f"{loaded:,.0f} ms"
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
+
+        def cpu_milliseconds() -> float:
+            page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(found["value"] for found in metrics if found["name"] == "ThreadTime")
+
+        before = cpu_milliseconds()
+        page.reload()
+        opening = cpu_milliseconds() - before
+        yield "open the file", f"{opening:,.0f} ms"
         for name, action in ACTIONS.items():
-            yield name, f"{page.evaluate(TIMED.replace('ACTION', action)):,.0f} ms"
+            before = cpu_milliseconds()
+            page.evaluate(f"() => {{ {SEARCH} {action}; }}")
+            yield name, f"{cpu_milliseconds() - before:,.0f} ms"
         print(page.locator(".left-out").inner_text())
 
 
