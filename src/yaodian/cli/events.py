@@ -13,6 +13,7 @@ from yaodian.cli.outputs import Output, Workers
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.events import Event, Order, Paper, find_events, in_order
+from yaodian.events.timeline import name_unread_times
 from yaodian.keywords import KeywordExtractor
 
 
@@ -99,6 +100,7 @@ def events(
     extractor = KeywordExtractor(workers=workers, **lists.given())
 
     def find(posts: Iterable[Document], by: str | None) -> list[Event]:
+        posts = name_unread_times(posts)
         if fetch_titles:
             from yaodian.library import fill_link_titles
 
