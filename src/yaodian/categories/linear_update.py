@@ -27,8 +27,6 @@ _REPLAY_COST = 1.0
 # How freely the vector's weights and the bias move, beside those of the features.
 _VECTOR_SCALE = 0.5
 _BIAS_SCALE = 0.1
-# A word seen only in a correction is taken to be telling, unlike one never seen.
-_NEW_FEATURE_BOOST = 1.5
 _CHUNK_SCORES = 4_000_000
 
 
@@ -74,7 +72,8 @@ def _with_classes(model: LinearModel, labels: Sequence[str]) -> LinearModel:
 
 def _with_features(model: LinearModel, counts: Counts) -> LinearModel:
     keys = commonest(counts.key[model.table.find(counts.key) == UNKNOWN], MOST_FEATURES // 2)
-    scale = as_stored(np.full(len(keys), model.unknown_scale * _NEW_FEATURE_BOOST))
+    # They keep the scale that they had while unknown, so that adding them moves no score.
+    scale = as_stored(np.full(len(keys), model.unknown_scale))
     start = np.pad(model.weights.start, (0, len(keys)), "edge")
     return replace(
         model,
