@@ -47,6 +47,11 @@ STOP_WORD_COUNT = 300
 LEAST_DOCUMENTS = 3
 # How many documents jieba's counts are worth, where the training text has seen little of a word.
 COUNTS_PER_DOCUMENT = 40
+# jieba's model glues these to their neighbours: 他来, 称梅西.
+NEVER_IN_NEW_WORDS = (
+    "的了是在与及或而且但也都就又还很更最不没把被让给对从将这我你他她它们吗呢吧说称等已却并仍"
+    "嘅咗喺唔佢哋啲"
+)
 FOREIGN_CHARACTERS = (
     "阿埃艾爱安昂敖奥澳巴芭拜班邦保堡鲍贝本比毕彼别波玻博勃伯泊卜布采策查柴彻茨慈达戴代丹当道德登邓迪狄蒂"
     "帝蒂丁东杜敦顿多厄恩尔耳法凡范菲费芬芙弗佛夫福富盖甘冈戈哥格葛根贡古圭瓜哈海罕汉翰豪赫黑亨洪胡华怀霍"
@@ -99,8 +104,7 @@ def character_model() -> dict[str, np.ndarray]:
         for char, score in emit_P[state].items():
             if 0 <= ord(char) - FIRST_HAN < HAN_COUNT:
                 emission[ord(char) - FIRST_HAN, column] = score
-    # jieba's model glues these to their neighbours (他来, 称梅西); they end no name.
-    for char in "的了是在与及或而且但也都就又还很更最不没把被让给对从将这我你他她它们吗呢吧说称等已却并仍嘅咗喺唔佢哋啲":
+    for char in NEVER_IN_NEW_WORDS:
         emission[ord(char) - FIRST_HAN, :3] -= 12
     block = np.arange(HAN_COUNT) + FIRST_HAN
     return {

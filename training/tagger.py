@@ -49,7 +49,7 @@ RESTYLED_SHARE = 8  # one document in this many is also learned in lower case, a
 
 @kernel
 def _examples(chars, tokens):
-    rows = np.zeros((len(tokens.key), FEATURE_COUNT), np.int32)
+    rows = np.zeros((len(tokens.key), FEATURE_COUNT), np.uint32)
     usable = np.zeros(len(tokens.key), np.bool_)
     for at in range(len(tokens.key)):
         usable[at] = is_english_word(tokens, at)
@@ -101,7 +101,8 @@ def main() -> None:
     rows, wanted = examples(documents, truth)
     starts = np.arange(0, rows.size + 1, FEATURE_COUNT, dtype=np.int32)
     matrix = csr_array(
-        (np.ones(rows.size, np.float32), rows.ravel(), starts), (len(rows), WEIGHT_ROWS)
+        (np.ones(rows.size, np.float32), rows.ravel().astype(np.int32), starts),
+        (len(rows), WEIGHT_ROWS),
     )
     model = SGDClassifier(
         "modified_huber", alpha=2e-6, learning_rate="constant", eta0=0.01, max_iter=8, tol=None,

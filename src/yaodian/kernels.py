@@ -22,6 +22,9 @@ Keys = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
+# A number as a 64-bit integer. In a kernel, `int` keeps an array element's narrow or unsigned type.
+wide = cast(Callable[[Any], int], np.int64)
+
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -41,8 +44,7 @@ def inner(function: Function) -> Function:
     return numba.extending.register_jitable(**options)(function)
 
 
-@numba.extending.intrinsic
-def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Ask the processor to fetch `array[index]` now, for a read that comes a little later."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -54,6 +56,9 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, for_reading, keep_in_all_caches, is_data])
 
     return numba.void(array, numba.intp), generate
+
+
+prefetch = cast(Callable[[NDArray[Any], int], None], numba.extending.intrinsic(_prefetch))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The list of commands, and how a run ends."""
 
+import gc
 import io
 import logging
 import os
@@ -56,6 +57,8 @@ class Messages(logging.StreamHandler):  # type: ignore[type-arg]
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 1 when done but some input was unreadable, 2 when nothing was done."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Loading Numba makes many objects and no garbage; looking for it takes a sixth of start-up.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A GBK console cannot show every character; an escape is better than a crash.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -71,18 +71,12 @@ def score_keywords(
             members[document.label].append(number)
     table = np.array(rows)
     parts = [(None, table), *((label, table[members[label]]) for label in sorted(members))]
-    return [
-        KeywordScore(
-            method,
-            label,
-            k,
-            len(part),
-            *part[:, at, :2].mean(0).tolist(),
-            *mean_interval(part[:, at, 2]),
-        )
-        for label, part in parts
-        for at, k in enumerate(ks)
-    ]
+    scores = []
+    for label, part in parts:
+        for k, (precision, recall, f1) in zip(ks, part.transpose(1, 2, 0), strict=True):
+            means = float(precision.mean()), float(recall.mean())
+            scores.append(KeywordScore(method, label, k, len(part), *means, *mean_interval(f1)))
+    return scores
 
 
 def held_out_gain(gold: Iterable[Any], **word_lists: Any) -> list[KeywordScore]:

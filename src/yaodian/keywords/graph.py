@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.errors import OptionError
-from yaodian.kernels import Bytes, Doubles, Ints, Keys, kernel
+from yaodian.kernels import Bytes, Doubles, Ints, Keys, kernel, wide
 from yaodian.keywords.phrases import Groups, Phrases, group
 from yaodian.text import Analysis
 from yaodian.text.tags import UNIT
@@ -53,23 +53,14 @@ def _pairs(
             at, later, distance = last[mention] + 1, mention + 1, 1
             while distance < window and tag[at] < barrier and later < doc_mention[doc + 1]:
                 if at == first[later]:
-                    one, other = np.int64(node[mention]), np.int64(node[later])
+                    one, other = wide(node[mention]), wide(node[later])
                     pairs[found] = min(one, other) << 32 | max(one, other)
                     found += one != other
-                    at, later = np.int64(last[later]), later + 1
+                    at, later = wide(last[later]), later + 1
                 distance += tag[at] != UNIT
                 at += 1
         doc_pair[doc + 1] = found
     return pairs[:found], doc_pair
-
-
-@kernel
-def neighbour_sums(edges: Edges, value: Doubles) -> Doubles:
-    sums = np.zeros(len(value), np.float64)
-    for edge in range(len(edges.one)):
-        sums[edges.one[edge]] += value[edges.other[edge]]
-        sums[edges.other[edge]] += value[edges.one[edge]]
-    return sums
 
 
 @kernel

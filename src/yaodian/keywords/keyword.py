@@ -1,15 +1,11 @@
-"""What the extractor returns. Named tuples, because making results is much of a fast method's time."""
+"""What the extractor returns. Tuples, because making results is much of a fast method's time."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-
-class Span(NamedTuple):
-    """Where a keyword occurs, in code points of the original title or text."""
-
-    field: Literal["title", "text"]
-    start: int
-    end: int
+# Where a keyword occurs: the field, then start and end in code points of the original string.
+# A plain tuple, since the garbage collector would have to watch dozens of named ones an article.
+Span = tuple[Literal["title", "text"], int, int]
 
 
 class Keyword(NamedTuple):

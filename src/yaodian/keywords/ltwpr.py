@@ -5,7 +5,7 @@ PageRank Algorithm".
     R(i)   = s · Σ R(j)·W(j,i)/TW(j) + (1−s)/N
     score  = α·R in the title, (1−α)·R elsewhere
 
-The paper's prose calls the edges directed, but its formulas are symmetric; they are undirected here.
+The paper's prose calls the edges directed, but its formulas are symmetric, and so are ours.
 """
 
 from dataclasses import dataclass
@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yaodian.errors import OptionError
-from yaodian.kernels import Doubles
+from yaodian.kernels import Doubles, Ints, kernel
 from yaodian.keywords.compounds import find_compounds
-from yaodian.keywords.graph import Edges, check_graph_options, find_edges, neighbour_sums, page_rank
+from yaodian.keywords.graph import Edges, check_graph_options, find_edges, page_rank
 from yaodian.keywords.method import Method
 from yaodian.keywords.phrases import (
     Phrases,
@@ -27,9 +27,9 @@ from yaodian.keywords.phrases import (
     spelling,
 )
 from yaodian.text import Analysis
-from yaodian.text.tags import CLAUSE_END, VERBAL_NOUN
+from yaodian.text.tags import CLAUSE_END, PLACE, VERBAL_NOUN
 
-# A word that more than about one article in eight has (问题, 公司) is a stop word too.
+# A word that more than about one article in eight has (问题, 公司) is a stop word, unless a name.
 LEAST_IDF = 2.1
 
 
@@ -58,15 +58,13 @@ class Ltwpr(Method):
 
     def graph(self, analysis: Analysis) -> WordGraph:
         first, last = find_compounds(analysis, self.compound_rounds)
-        kept = (first < last) | (content_words(analysis, VERBAL_NOUN) & (analysis.idf > LEAST_IDF))[
-            first
-        ]
+        stands_alone = content_words(analysis.tokens, VERBAL_NOUN) & (
+            (analysis.idf > LEAST_IDF) | (analysis.tag <= PLACE)
+        )
+        kept = (first < last) | stands_alone.take(first)
         nodes = find_phrases(analysis, first[kept], last[kept])
         edges = find_edges(analysis, nodes, self.window, CLAUSE_END)
-        frequency = nodes.count.astype(np.float64)
-        shared = 1 / np.maximum(neighbour_sums(edges, frequency), 1)
-        one, other, _ = edges
-        weight = frequency[one] * frequency[other] * (shared[one] + shared[other])
+        weight = _edge_weights(edges, nodes.count)
         rank = page_rank(
             edges, weight, nodes.doc_phrase, float(self.damping), float(self.tolerance), True
         )
@@ -76,6 +74,20 @@ class Ltwpr(Method):
     def rank(self, analysis: Analysis) -> Ranking:
         graph = self.graph(analysis)
         return rank_all(graph.nodes, graph.score, lambda node: _evidence(analysis, graph, node))
+
+
+@kernel
+def _edge_weights(edges: Edges, frequency: Ints) -> Doubles:
+    of_neighbours = np.zeros(len(frequency), np.float64)
+    weight = np.empty(len(edges.one), np.float64)
+    for edge in range(len(weight)):
+        of_neighbours[edges.one[edge]] += frequency[edges.other[edge]]
+        of_neighbours[edges.other[edge]] += frequency[edges.one[edge]]
+    for edge in range(len(weight)):
+        i, j = edges.one[edge], edges.other[edge]
+        product = np.float64(frequency[i]) * frequency[j]
+        weight[edge] = product / of_neighbours[i] + product / of_neighbours[j]
+    return weight
 
 
 def _evidence(analysis: Analysis, graph: WordGraph, node: int) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Doubles, Flags, Ints, Keys, inner, kernel
+from yaodian.kernels import Bools, Doubles, Flags, Ints, Keys, inner, kernel, subkernel
 from yaodian.text import Analysis
 from yaodian.text.hashing import scatter, slot_count
 from yaodian.text.tags import (
@@ -17,6 +17,7 @@ from yaodian.text.tags import (
     STOP,
     WORK,
 )
+from yaodian.text.tokens import Tokens
 
 Evidence = Callable[[int], dict[str, Any]]
 
@@ -26,7 +27,7 @@ class Groups(NamedTuple):
 
     of_item: Ints
     doc_group: Ints  # each document's first group, and one more for the end
-    count: Ints
+    count: Ints  # type: ignore[assignment]
     first_item: Ints
 
 
@@ -38,7 +39,7 @@ class Phrases(NamedTuple):
     doc_mention: Ints
     # One entry for each distinct phrase of a document.
     key: Keys
-    count: Ints
+    count: Ints  # type: ignore[assignment]
     first_mention: Ints
     shown_mention: Ints  # the one whose spelling is returned
     in_title: Bools
@@ -66,15 +67,7 @@ def rank_all(phrases: Phrases, score: Doubles, evidence: Evidence) -> Ranking:
 
 def find_phrases(analysis: Analysis, first: Ints, last: Ints) -> Phrases:
     """Group mentions, given by their first and last tokens, into phrases."""
-    keys = span_keys(analysis.key, analysis.scale, first, last)
-    doc_mention = first.searchsorted(analysis.doc_token).astype(np.int32)
-    phrase, doc_phrase, count, first_mention = Groups(*group(keys, doc_mention))
-    shown = _shown_mentions(analysis.tag, analysis.flags, first, phrase, first_mention)
-    in_title = analysis.flags[first[first_mention]] & IN_TITLE != 0
-    key = keys[first_mention]
-    return Phrases(
-        first, last, phrase, doc_mention, key, count, first_mention, shown, in_title, doc_phrase
-    )
+    return Phrases(first, last, *_phrases(analysis.tokens, analysis.doc_token, first, last))
 
 
 def find_words(analysis: Analysis, kept: Bools) -> Phrases:
@@ -100,10 +93,14 @@ def word_scores(
     return {"words": [{"text": text, "score": score} for text, score in words]}
 
 
-def content_words(analysis: Analysis, last_tag: int) -> Bools:
+@kernel
+def content_words(tokens: Tokens, last_tag: int) -> Bools:
     """Tokens up to a part of speech, less stop words and single characters."""
-    long_enough = (analysis.end - analysis.start > 1) | (analysis.tag <= WORK)
-    return (analysis.tag <= last_tag) & (analysis.flags & STOP == 0) & long_enough
+    kept = np.empty(len(tokens.tag), np.bool_)
+    for at in range(len(kept)):
+        long_enough = (tokens.end[at] - tokens.start[at] > 1) | (tokens.tag[at] <= WORK)
+        kept[at] = (tokens.tag[at] <= last_tag) & (tokens.flags[at] & STOP == 0) & long_enough
+    return kept
 
 
 @inner
@@ -175,14 +172,35 @@ def group(keys: Keys, doc_item: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     return of_item, doc_group, count[:groups], first_item[:groups]
 
 
+@subkernel
+def doc_bounds(places: Ints, doc_place: Ints) -> Ints:
+    """Where each document starts among places that are in order."""
+    bounds = np.empty(len(doc_place), np.int32)
+    at = 0
+    for doc in range(len(doc_place)):
+        while at < len(places) and places[at] < doc_place[doc]:
+            at += 1
+        bounds[doc] = at
+    return bounds
+
+
 @kernel
-def _shown_mentions(
-    tag: Bytes, flags: Flags, first: Ints, phrase: Ints, first_mention: Ints
-) -> Ints:
-    """The first mention whose capitals are its own: outside the title, and not opening a sentence."""
-    shown = first_mention.copy()
+def _phrases(
+    tokens: Tokens, doc_token: Ints, first: Ints, last: Ints
+) -> tuple[Ints, Ints, Keys, Ints, Ints, Ints, Bools, Ints]:
+    keys, doc_mention = (
+        span_keys(tokens.key, tokens.scale, first, last),
+        doc_bounds(first, doc_token),
+    )
+    phrase, doc_phrase, count, first_mention = group(keys, doc_mention)
+    key, in_title = np.empty(len(count), np.int64), np.empty(len(count), np.bool_)
+    shown = np.empty(len(count), np.int32)
+    for number in range(len(count)):
+        mention = shown[number] = first_mention[number]
+        key[number], in_title[number] = keys[mention], tokens.flags[first[mention]] & IN_TITLE
+    # Show the first mention whose capitals are its own: not in the title, nor opening a sentence.
     for mention in range(len(first) - 1, -1, -1):
         at = first[mention]
-        if not flags[at] & IN_TITLE and tag[at - 1] < SENTENCE_END:
+        if not tokens.flags[at] & IN_TITLE and tokens.tag[at - 1] < SENTENCE_END:
             shown[phrase[mention]] = mention
-    return shown
+    return phrase, doc_mention, key, count, first_mention, shown, in_title, doc_phrase

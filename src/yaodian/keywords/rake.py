@@ -4,7 +4,7 @@
     rake-mean: word = Σ over posts of its RAKE score; phrase = the mean over its words
 
 Phrases lie between punctuation and stop words. Words are not stemmed. Numbers score 0 and add no
-degree. Chinese has too few stop words to cut it, so there anything but a noun or adjective cuts too.
+degree. Chinese has too few stop words, so there anything but a noun or an adjective cuts too.
 """
 
 from collections import defaultdict
@@ -43,7 +43,7 @@ class _Scored(NamedTuple):
 def _score_words(analysis: Analysis) -> _Scored:
     tag, flags = analysis.tag, analysis.flags
     member = (flags & (LATIN | STOP) == LATIN) & (tag <= NUMBER) | content_words(
-        analysis, ADJECTIVE
+        analysis.tokens, ADJECTIVE
     )
     first, last = find_runs(member, member, flags)
     places, length = _phrase_lengths(tag, first, last)

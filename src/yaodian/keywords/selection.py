@@ -2,18 +2,18 @@
 
 import unicodedata
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 
-from yaodian.kernels import Doubles, Ints, Keys, inner, kernel
-from yaodian.keywords.keyword import Keyword, Span
+from yaodian.kernels import Doubles, Ints, Keys, inner, kernel, wide
+from yaodian.keywords.keyword import Keyword
 from yaodian.keywords.phrases import Phrases, Ranking
 from yaodian.text import Analysis
+from yaodian.text.tokens import Tokens
 
-_FIELDS = np.array(["title", "text"], object)
+_FIELDS = ["title", "text"]
 
 
 @kernel
@@ -36,7 +36,7 @@ def best_first(score: Doubles, doc_item: Ints, limit: Keys) -> tuple[Ints, Ints]
         doc_chosen[doc + 1] = doc_chosen[doc] + size
         for left in range(size - 1, 0, -1):
             worst = heap[0]
-            _replace_worst(heap, left, score, np.int64(heap[left]))
+            _replace_worst(heap, left, score, wide(heap[left]))
             heap[left] = worst
     return chosen[: doc_chosen[-1]], doc_chosen
 
@@ -50,7 +50,7 @@ def _is_worse(score: Doubles, one: int, other: int) -> bool:
 def _replace_worst(heap: Ints, size: int, score: Doubles, item: int) -> None:
     place, child = 0, 1
     while child < size:
-        child += child + 1 < size and _is_worse(score, np.int64(heap[child + 1]), heap[child])
+        child += child + 1 < size and _is_worse(score, wide(heap[child + 1]), heap[child])
         if _is_worse(score, item, heap[child]):
             break
         heap[place], place, child = heap[child], child, 2 * child + 1
@@ -81,39 +81,68 @@ def make_keywords(
     analysis: Analysis, ranking: Ranking, entries: Ints, names: Mapping[int, str], explain: bool
 ) -> list[Keyword]:
     """Built column by column with `map`, which keeps the loops out of the interpreter."""
-    phrases, chosen = ranking.phrases, ranking.phrase[entries]
+    phrases, chosen = ranking.phrases, ranking.phrase.take(entries)
     mentions, first_span = mentions_of(chosen, phrases.phrase, phrases.count)
-    spans, counts = _spans(analysis, phrases, mentions), phrases.count[chosen]
-    shown = phrases.shown_mention[chosen]
-    starts, ends = analysis.start[phrases.first[shown]], analysis.end[phrases.last[shown]]
-    texts = list(_slices(analysis.text.source, starts, ends))
+    of_keyword, of_span = _offsets(
+        analysis.tokens,
+        analysis.doc_start,
+        analysis.body_start,
+        phrases,
+        chosen,
+        mentions,
+        first_span,
+    )
+    in_body, starts, ends = of_span.tolist()
+    spans = tuple(zip(map(_FIELDS.__getitem__, in_body), starts, ends, strict=True))
+    starts, ends, counts, spans_from, spans_to = of_keyword.tolist()
+    texts = list(map(analysis.text.source.__getitem__, map(slice, starts, ends)))
     if not "".join(texts).isprintable():
         texts = list(map(_visible, texts))
     if ranking.names:
         names = ChainMap(names, ranking.names)  # type: ignore[arg-type]
     columns = (
         texts,
-        ranking.score[entries].tolist(),
-        counts.tolist(),
-        _slices(spans, first_span, first_span + counts),
+        ranking.score.take(entries).tolist(),
+        counts,
+        map(spans.__getitem__, map(slice, spans_from, spans_to)),
         map(names.get, ranking.key[entries].tolist()) if names else repeat(None),
         map(ranking.evidence, entries.tolist()) if explain else repeat(None),
     )
     return list(map(tuple.__new__, repeat(Keyword), zip(*columns, strict=False)))
 
 
-def _slices(whole: Sequence[Any], starts: Ints, ends: Ints) -> Iterator[Any]:
-    return map(whole.__getitem__, map(slice, starts.tolist(), ends.tolist()))
-
-
-def _spans(analysis: Analysis, phrases: Phrases, mentions: Ints) -> tuple[Span, ...]:
-    starts, ends = analysis.start[phrases.first[mentions]], analysis.end[phrases.last[mentions]]
-    doc = analysis.doc_start.searchsorted(starts, "right") - 1
-    in_body = starts >= analysis.body_start[doc]
-    origin = np.where(in_body, analysis.body_start[doc], analysis.doc_start[doc])
-    fields = _FIELDS[in_body.view(np.uint8)].tolist()
-    rows = zip(fields, (starts - origin).tolist(), (ends - origin).tolist(), strict=True)
-    return tuple(map(tuple.__new__, repeat(Span), rows))
+@kernel
+def _offsets(
+    tokens: Tokens,
+    doc_start: Ints,
+    body_start: Ints,
+    phrases: Phrases,
+    chosen: Ints,
+    mentions: Ints,
+    first_span: Ints,
+) -> tuple[Ints, Ints]:
+    """Rows for keywords: start and end in the source, count, first span, end of spans.
+    Rows for spans: whether in the text rather than the title, start and end within that field."""
+    of_keyword = np.empty((5, len(chosen)), np.int32)
+    for at in range(len(chosen)):
+        shown, count = phrases.shown_mention[chosen[at]], phrases.count[chosen[at]]
+        of_keyword[0, at] = tokens.start[phrases.first[shown]]
+        of_keyword[1, at] = tokens.end[phrases.last[shown]]
+        of_keyword[2, at] = count
+        of_keyword[3, at], of_keyword[4, at] = first_span[at], first_span[at] + count
+    of_span = np.empty((3, len(mentions)), np.int32)
+    doc = 0
+    for at in range(len(mentions)):
+        start, end = (
+            tokens.start[phrases.first[mentions[at]]],
+            tokens.end[phrases.last[mentions[at]]],
+        )
+        while start >= doc_start[doc + 1]:
+            doc += 1
+        in_body = start >= body_start[doc]
+        origin = body_start[doc] if in_body else doc_start[doc]
+        of_span[0, at], of_span[1, at], of_span[2, at] = in_body, start - origin, end - origin
+    return of_keyword, of_span
 
 
 def _visible(text: str) -> str:

@@ -41,7 +41,7 @@ class TextRank(Method):
             raise OptionError(f"top_words must be 1 or more, not {self.top_words}")
 
     def rank(self, analysis: Analysis) -> Ranking:
-        words = find_words(analysis, content_words(analysis, VERB))
+        words = find_words(analysis, content_words(analysis.tokens, VERB))
         edges = find_edges(analysis, words, self.window, SENTENCE_END)
         rank = page_rank(
             edges,

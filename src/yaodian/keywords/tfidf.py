@@ -62,4 +62,4 @@ class TfIdf(LearnsFromCollection):
 
 
 def _nouns(analysis: Analysis) -> Phrases:
-    return find_words(analysis, content_words(analysis, VERBAL_NOUN))
+    return find_words(analysis, content_words(analysis.tokens, VERBAL_NOUN))

@@ -90,8 +90,9 @@ def _cue_table() -> tuple[list[Rule], Bytes, Chars, Ints]:
 def _find_cues(
     chars: Chars, first_cue: Bytes, cue_chars: Chars, cue_start: Ints
 ) -> tuple[Ints, Ints]:
-    places = np.empty(len(chars), np.int32)
-    cues = np.empty(len(chars), np.int32)
+    # One cue may start another, so two can stand in one place.
+    places = np.empty(2 * len(chars), np.int32)
+    cues = np.empty(2 * len(chars), np.int32)
     found = 0
     for at in range(len(chars)):
         for cue in range(first_cue[chars[at] & 0xFFFF], len(cue_start) - 1):
@@ -105,5 +106,4 @@ def _find_cues(
             if same == size:
                 places[found], cues[found] = at, cue
                 found += 1
-                break
     return places[:found], cues[:found]

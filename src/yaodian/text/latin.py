@@ -5,7 +5,7 @@ Every function may read one character past a word, which is safe: the text ends 
 
 import numpy as np
 
-from yaodian.kernels import Bytes, Chars, inner
+from yaodian.kernels import Bytes, Chars, inner, wide
 from yaodian.text.hashing import BASE
 from yaodian.text.tags import DIGIT, INVISIBLE, LOWER, UPPER
 
@@ -34,7 +34,7 @@ def _letters_at(chars: Chars, kinds: Bytes, at: int) -> int:
     for place in range(at, at + 5):
         if kinds[place] < DIGIT:
             return packed
-        packed = packed << 8 | min(np.int64(chars[place]), 255)
+        packed = packed << 8 | min(wide(chars[place]), 255)
     return 0
 
 
@@ -115,7 +115,7 @@ def word_key(chars: Chars, kinds: Bytes, start: int, end: int) -> tuple[int, int
     """
     tail = 0
     for at in range(max(start, end - 4), end):
-        tail = tail << 8 | min(np.int64(chars[at]), 255)
+        tail = tail << 8 | min(wide(chars[at]), 255)
     pair = tail & 0xFFFF
     plural = end - start > 3 and tail & 0xFF == _S and pair != _SS and pair != _US and pair != _IS
     if plural:
@@ -126,7 +126,7 @@ def word_key(chars: Chars, kinds: Bytes, start: int, end: int) -> tuple[int, int
         end -= 1
     key, scale, in_letters = 0, 1, False
     for at in range(start, end):
-        char = np.int64(chars[at])
+        char = wide(chars[at])
         if kinds[at] == INVISIBLE:
             continue
         if kinds[at] >= LOWER and not in_letters:

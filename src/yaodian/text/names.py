@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Chars, Floats, inner, kernel
+from yaodian.kernels import Bools, Bytes, Chars, Floats, inner, kernel, wide
 from yaodian.text.lexicon import FIRST_HAN, HAN_COUNT, CharacterModel
 from yaodian.text.tags import (
     FOREIGN,
@@ -41,7 +41,7 @@ def join_new_words(atoms: Tokens, loose: Bools, continues: Bools, model: Charact
                 if state == BEGIN:
                     is_person = model.surname[atoms.key[place] - FIRST_HAN] and word_end - place < 4
                     atoms.tag[place] = PERSON if is_person else NEW_WORD
-                state = np.int64(came_from[place, state])
+                state = wide(came_from[place, state])
         start = at if usable else at + 1
 
 
@@ -72,7 +72,7 @@ def join_foreign_names(chars: Chars, tokens: Tokens, foreign: Bools) -> Bools:
     for at in range(len(start)):
         spells_a_sound = tag[at] > WORK and (tag[at] <= NOUN or end[at] - start[at] == 1)
         for place in range(start[at], end[at]):
-            han = np.int64(chars[place]) - FIRST_HAN
+            han = wide(chars[place]) - FIRST_HAN
             spells_a_sound = spells_a_sound and 0 <= han < HAN_COUNT and foreign[han]
         flags[at] |= FOREIGN * spells_a_sound
     continues = np.zeros(len(start), np.bool_)

@@ -40,98 +40,123 @@ _EMOTICONS = (
     "好喜欢|好爱哦|赞啊|笑哈哈|偷乐|泪流满面|捂脸|呲牙|流泪|大哭|爱心|比心|合十|庆祝|奋斗|发怒|"
     "惊讶|尴尬|调皮|机智|旺柴|破涕为笑|图片|视频|图库|组图|资料|表情|链接|超话"
 )
-_ROLE = (
-    "(?:记者|通讯员|实习生|责任编辑|责编|编辑|主编|作者|校对|审核|审校|监制|摄影|撰文|编译|采写)"
-)
+_ROLES = "记者|通讯员|实习生|责编|编辑|主编|作者|校对|审核|审校|监制|摄影|撰文|编译|采写"
 _CREDIT_STARTS = r"(?<![^\s(\[【。!?|/])"
-_CREDIT_ENDS = r"(?=[\s)\]】|/]|。?\n)"
+_CREDIT_ENDS = r"(?=[\s)\]】|/]|。\n)"
+_SENTENCE_STARTS = r"(?<![^\s。】)])"
 _PERSON = f"{_HAN}{{2,4}}"
 _CLAUSE = r"[^\s,。;!?]"
 _ENGLISH_NAME = r"[A-Z][\w.'’-]{0,20}(?: [A-Z][\w.'’-]{0,20}){1,3}"
+_AGENCIES = "Reuters|AP|AFP|Xinhua|CNN|Bloomberg|UPI"
+_STAFF = "Additional reporting|Reporting|Writing|Editing"
+_HTML_TAGS = "a|b|i|p|br|div|span|img|em|strong|font|li|ul|h[1-6]"
 
-RULES = (
+
+def _each(template: str, choices: str) -> str:
+    return "|".join(template.replace("{}", choice.lower()) for choice in choices.split("|"))
+
+
+_LINKS = (
     _rule("://", rf"(?:https?|ftps?|file)://{_PATH}", 5, _LINK_CHARS),
     _rule("www.", rf"www\.(?=[a-z0-9]){_PATH}", 0, _LINK_CHARS),
     _rule(
-        "|".join(f".{domain}/" for domain in _DOMAINS.split("|")),
-        # The look-ahead spares ASP.NET/PHP, whose "path" is one more short name.
-        rf"(?<![a-z0-9.-])[a-z0-9.-]{{1,50}}\.(?:{_DOMAINS})/(?!(?<=\.net/)[a-z#+]{{1,4}}\b){_PATH}",
+        _each(".{}/", _DOMAINS),
+        rf"(?<![a-z0-9.-])[a-z0-9.-]{{1,50}}\.(?:{_DOMAINS})/"
+        # This spares ASP.NET/PHP, whose "path" is one more short name.
+        rf"(?!(?<=\.net/)[a-z#+]{{1,4}}(?![a-z0-9/])){_PATH}",
         50,
         _LINK_CHARS,
     ),
-    _rule("网页链接", "o?网页链接", 1),
+    _rule("网页链接", "(?:(?<![a-z])o)?网页链接", 1),
     _rule(
         "@",
         r"(?<![a-z0-9._+-])[a-z0-9._+-]{1,40}@[a-z0-9-]{1,40}(?:\.[a-z]{2,20}){1,4}"
         # Weibo ends a handle with a space or a colon. Without one, a long run is running text.
-        r"|(?<![a-z0-9])@(?:[\w·-]{1,20}+(?=[ :@)])|[a-z0-9_]{1,30}+|[\w·-]{1,8}+(?!\w))",
+        r"|(?<![a-z0-9])@(?:[\w·-]{1,20}+(?=[ :@)])|[\w·-]{1,8}+(?!\w)|[a-z0-9_]{1,30}+)",
         40,
     ),
+)
+_MARKUP = (
     _rule(
         "[",
-        rf"\[(?:{_EMOTICONS})\]|(?:\[(?=[a-z]{{0,4}}{_HAN})\w{{1,7}}\]){{1,8}}(?=[\s\[,。!?#@])",
+        rf"\[(?:{_EMOTICONS})\]"
+        # An unlisted one is known by its place: no text runs on from it, as from [华为]发布.
+        rf"|\[(?=[a-z]{{0,4}}{_HAN})\w{{1,7}}\](?=[\s\[,。!?#@])",
     ),
-    _rule(
-        "<",
-        r"</?(?:a|b|i|p|br|div|span|img|em|strong|font|li|ul|h[1-6])(?: [a-z-]{1,20}=[^<>\n]{0,500}| )?/?>",
-        0,
-        530,
-    ),
+    _rule("<", rf"</?(?:{_HTML_TAGS})(?: [a-z-]{{1,20}}=[^<>\n]{{0,500}}| )?/?>", 0, 530),
     _rule("&", r"&(?:nbsp|quot|amp|lt|gt|[lr][sd]quo|[mn]dash|hellip|#[0-9]{2,5});"),
+)
+_BYLINES = (
+    _rule("本报讯", "本报讯"),
     _rule(
-        "讯",
-        r"(?<![^\s。】)])(?:本报讯|\w{1,12}(?<![腾通资喜电音简闻视传审刑立])讯(?=[\s(:]))",
+        "讯 |讯(|讯:",
+        rf"{_SENTENCE_STARTS}\w{{2,12}}(?<![腾通资喜电音简闻视传审刑立和])讯(?=[ (:])",
         12,
     ),
-    _rule("日电|日专电", r"(?<![^\s。】)])\w{2,16}月\w{1,3}日专?电(?=[\s(,:])", 20),
+    _rule("日电|日专电", rf"{_SENTENCE_STARTS}\w{{2,16}}月\w{{1,3}}日专?电(?=[\s(,:])", 20),
     _rule("原标题", "原标题 ?:"),
     _rule(
-        "记者|通讯员|实习生|责编|编辑|主编|作者|校对|审核|审校|监制|摄影|撰文|编译|采写",
-        # In brackets; after a colon; after a space. An interview's 记者: opens real text.
-        rf"[(\[【][\w/ ]{{0,12}}(?:记者|通讯员)(?![会节证站们注按问])[\w/:、· ]{{2,30}}[)\]】]"
-        rf"|{_CREDIT_STARTS}(?:本文|责任|值班|实习|执行)?{_ROLE}(?<!记者) ?[:/|丨] ?"
-        rf"(?:{_PERSON}|[a-z]\w{{1,15}})(?:(?:、{_PERSON}){{1,5}}|(?: {_PERSON}){{1,5}}(?=[)\n]))?{_CREDIT_ENDS}"
-        rf"|{_CREDIT_STARTS}(?:\w{{0,10}}记者|{_ROLE})(?:[ 、]{_HAN}{{2,3}}){{1,4}}(?: ?报道| ?摄)?{_CREDIT_ENDS}",
+        "记者|通讯员",
+        r"[(\[【][\w/ ]{0,12}(?:记者|通讯员)(?![会节证站们注按问观手调])"
+        # Names, in short runs; a longer run is a sentence about a reporter.
+        r"(?:[/:、 ]{0,2}[\w·]{2,5}+(?![\w·])){1,8}[)\]】]",
         14,
+    ),
+    _rule(
+        _each("{}:|{}/|{}丨", _ROLES),
+        # 记者: opens a question in an interview, which is real text.
+        rf"{_CREDIT_STARTS}(?:本文|责任|值班|实习|执行)?(?:{_ROLES})(?<!记者)[:/丨] ?"
+        rf"(?:{_PERSON}|[a-z]\w{{1,15}})"
+        rf"(?:(?:、{_PERSON}){{1,5}}|(?: {_PERSON}){{1,5}}(?=[)\n]))?{_CREDIT_ENDS}",
+        4,
+    ),
+    _rule(
+        _each("{} ", _ROLES),
+        rf"{_CREDIT_STARTS}(?:\w{{1,10}}记者|(?:责任)?(?:{_ROLES}))"
+        rf"(?:[ 、](?!{_ROLES}){_HAN}{{2,3}}){{1,4}}(?: ?报道| ?摄)?{_CREDIT_ENDS}",
+        10,
     ),
     _rule("文/|图/|文丨|图丨", rf"{_CREDIT_STARTS}[文图][/丨] ?\w{{2,16}}{_CREDIT_ENDS}"),
     _rule(
         "来源:",
-        rf"{_CREDIT_STARTS}(?:图片|数据|文章|本文|内容|资料|稿件|视频)?来源: ?\[?[\w.·-]{{2,16}}{_CREDIT_ENDS}",
+        rf"{_CREDIT_STARTS}(?:图片|数据|文章|本文|内容|资料|稿件|视频)?"
+        rf"来源: ?\[?[\w.·-]{{2,16}}{_CREDIT_ENDS}",
         2,
     ),
     _rule(
-        "声明",
-        r"(?<![^\s(\[【。])(?:(?:免责|版权)声明[:】\]]|(?:特别)?声明: ?(?=本文|以上))[^\n]{0,300}",
+        "by ",
+        rf"^(?:By|BY) {_ENGLISH_NAME}(?:(?:,| and| AND) {_ENGLISH_NAME}){{0,3}}"
+        r"(?= {0,9}\r?\n| [|–—-] )",
+        look_ahead=210,
+        reads_case=True,
+    ),
+    _rule(_each("({} by ", _STAFF), rf"\((?:{_STAFF}) by [^()\n]{{1,200}}\)", 0, 230, True),
+    _rule(
+        _each("({})", _AGENCIES),
+        rf"(?:^[A-Z][A-Z .,/]{{2,30}})?\((?:{_AGENCIES})\)(?= ?[–—\n-])",
+        32,
+        reads_case=True,
+    ),
+)
+_DISCLAIMERS = (
+    _rule(
+        "声明:|声明】|声明]",
+        rf"{_CREDIT_STARTS}(?:(?:免责|版权)声明[:】\]]|(?:特别)?声明: ?(?=本文|以上))"
+        r"[^\n]{0,300}",
         2,
         310,
     ),
     _rule(
-        "转载|版权|代表本|代表作者|侵权",
-        rf"转载请注明{_CLAUSE}{{0,12}}|(?:未经{_CLAUSE}{{0,10}}(?:许可|授权|允许),? ?)(?:不得|禁止|请勿|严禁)转载"
-        rf"|(?:本文|文章|图片|图文)?版权归原作者所有|(?:本文|文章)?(?:内容|观点)?仅代表作者{_CLAUSE}{{0,8}}"
-        rf"|不代表本[网站报台]{_CLAUSE}{{0,8}}|如有侵权,?请{_CLAUSE}{{0,16}}",
+        "转载请|得转载|止转载|勿转载|禁转载|版权归|不代表本|仅代表作者|如有侵权",
+        rf"转载请注明{_CLAUSE}{{0,12}}|不代表本[网站报台]{_CLAUSE}{{0,8}}"
+        rf"|未经{_CLAUSE}{{0,10}}(?:许可|授权|允许),? ?(?:不得|禁止|请勿|严禁)转载"
+        rf"|(?:本文|文章|图片|图文)?版权归原作者所有|如有侵权,?请{_CLAUSE}{{0,16}}"
+        rf"|(?:本文|文章)?(?:内容|观点)?仅代表作者{_CLAUSE}{{0,8}}",
         20,
     ),
-    _rule(
-        "by ",
-        rf"^(?:By|BY) {_ENGLISH_NAME}(?:(?:,| and| AND) {_ENGLISH_NAME}){{0,3}}(?= *\r?\n| [|–—-] )"
-        r"|\((?:Additional reporting|Reporting|Writing|Editing) by [^()\n]{1,200}\)",
-        22,
-        210,
-        reads_case=True,
-    ),
-    _rule(
-        "(reuters)|(ap)|(afp)|(xinhua)|(cnn)|(bloomberg)|(upi)",
-        r"(?:^[A-Z][A-Z .,/]{2,30})?\((?:Reuters|AP|AFP|Xinhua|CNN|Bloomberg|UPI)\)(?= ?[–—-]| ?\n)",
-        32,
-        reads_case=True,
-    ),
-    _rule(
-        "©|copyright|rights reserved|this material may",
-        r"(?:^copyright (?:© ?|\(c\) ?)?|(?:copyright )?© ?)[0-9]{4}[^\n.]{0,50}|all rights reserved"
-        r"|this material may not be published[^\n.]{0,60}",
-        4,
-        110,
-    ),
+    _rule("copyright", r"^copyright (?:\(c\) ?)?[0-9]{4}[^\n.]{0,50}"),
+    _rule("©", r"(?:copyright )?© ?[0-9]{4}[^\n.]{0,50}", 10),
+    _rule("rights reserved", "all rights reserved", 4),
+    _rule("may not be published", r"this material may not be published[^\n.]{0,60}", 14),
 )
+RULES = _LINKS + _MARKUP + _BYLINES + _DISCLAIMERS

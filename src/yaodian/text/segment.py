@@ -6,7 +6,7 @@ symbols, and none can start or end inside a Latin word.
 
 import numpy as np
 
-from yaodian.kernels import Bools, Doubles, inner, kernel
+from yaodian.kernels import Bools, Doubles, inner, kernel, wide
 from yaodian.text.hashing import BASE
 from yaodian.text.lexicon import Words
 from yaodian.text.tags import (
@@ -76,7 +76,7 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
 def _best_dictionary_word(
     atoms: Tokens, at: int, words: Words, cost_from: Doubles
 ) -> tuple[float, int, int]:
-    cost, end, tag = words.cost[NO_ENTRY] + cost_from[at + 1], at + 1, np.int64(atoms.tag[at])
+    cost, end, tag = words.cost[NO_ENTRY] + cost_from[at + 1], at + 1, wide(atoms.tag[at])
     # A Latin word's part of speech depends on its neighbours, so the tagger decides it later.
     is_latin = atoms.flags[at] & LATIN
     longer = tag < UNIT and not (is_latin and atoms.flags[at + 1] & SPACED)
@@ -88,7 +88,7 @@ def _best_dictionary_word(
         if entry != NO_ENTRY and words.cost[entry] + cost_from[last] <= cost:
             cost, end = words.cost[entry] + cost_from[last], last
             if not is_latin or last > at + 1:
-                tag = np.int64(words.tag[entry])
+                tag = wide(words.tag[entry])
         longer = longer and not atoms.flags[last] & SPACED
     return cost, end, tag
 

@@ -3,9 +3,8 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from yaodian.kernels import Chars, Ints, inner, kernel
+from yaodian.kernels import Chars, Keys, inner, kernel, wide
 from yaodian.modelfile import BUILT_IN, load_model
 from yaodian.text import tags
 from yaodian.text.hashing import BASE, scatter
@@ -27,34 +26,34 @@ ENGLISH_TAGS = (
     tags.PARTICLE,
     tags.MEASURE,
 )
+_TAG_OF_CHOICE = np.array(ENGLISH_TAGS, np.uint8)
 FEATURE_COUNT = 14
 WEIGHT_ROWS = 1 << 16
-Weights = NDArray[np.int8]
 
 
 @cache
-def tagger_weights() -> Weights:
-    return load_model(TAGGER_FILE, "tagger", 1).arrays["weights"]
+def tagger_weights() -> Keys:
+    """The weights made positive and packed four to an integer, so that one addition sums four."""
+    weights = load_model(TAGGER_FILE, "tagger", 1).arrays["weights"]
+    return (weights.astype("<i2") + 128).view("<i8")
 
 
 @kernel
-def tag_english(chars: Chars, tokens: Tokens, weights: Weights) -> None:
-    rows = np.empty(FEATURE_COUNT, np.int32)
-    scores = np.empty(len(ENGLISH_TAGS), np.int32)
+def tag_english(chars: Chars, tokens: Tokens, weights: Keys) -> None:
+    rows = np.empty(FEATURE_COUNT, np.uint32)
     for at in range(len(tokens.key)):
         if not is_english_word(tokens, at):
             continue
         feature_rows(chars, tokens, at, rows)
         best = 0
-        for choice in range(len(ENGLISH_TAGS)):
-            scores[choice] = 0
-        for row in rows:
-            for choice in range(len(ENGLISH_TAGS)):
-                scores[choice] += weights[row, choice]
-        for choice in range(len(ENGLISH_TAGS)):
-            if scores[choice] > scores[best]:
-                best = choice
-        tokens.tag[at] = ENGLISH_TAGS[best]
+        for packed in range(len(ENGLISH_TAGS) // 4):
+            scores = 0
+            for row in rows:
+                scores += weights[row, packed]
+            for lane in range(4):
+                # The choice rides in the low bits, so finding the best takes no branch.
+                best = max(best, (scores >> 16 * lane & 0xFFFF) << 4 | 4 * packed + lane)
+        tokens.tag[at] = _TAG_OF_CHOICE[best & 15]
 
 
 @inner
@@ -72,7 +71,7 @@ def _is_chinese(tokens: Tokens, at: int) -> bool:
 
 
 @inner
-def feature_rows(chars: Chars, tokens: Tokens, at: int, rows: Ints) -> None:
+def feature_rows(chars: Chars, tokens: Tokens, at: int, rows: Chars) -> None:
     """The word, its ending and shape, and the same of its neighbours in the sentence."""
     opens = tokens.tag[at - 1] >= SENTENCE_END
     closes = tokens.tag[at + 1] >= SENTENCE_END
@@ -109,12 +108,12 @@ def _form(tokens: Tokens, at: int) -> int:
 
 @inner
 def _shape(tokens: Tokens, at: int) -> int:
-    return np.int64(tokens.flags[at] & (LATIN | CAPITAL | ALL_CAPITALS | PLURAL))
+    return wide(tokens.flags[at] & (LATIN | CAPITAL | ALL_CAPITALS | PLURAL))
 
 
 @inner
 def _ending(chars: Chars, tokens: Tokens, at: int, size: int) -> int:
     ending = 0
     for place in range(max(tokens.start[at], tokens.end[at] - size), tokens.end[at]):
-        ending = ending * BASE + np.int64(chars[place])
+        ending = ending * BASE + wide(chars[place])
     return ending

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Chars, Flags, Ints, Keys, inner, kernel
+from yaodian.kernels import Bools, Bytes, Chars, Flags, Ints, Keys, inner, kernel, wide
 from yaodian.text.hashing import BASE
 from yaodian.text.latin import opens_dot_net, takes_full_stop, word_end, word_key
 from yaodian.text.tags import (
@@ -45,12 +45,12 @@ class Tokens(NamedTuple):
 def find_atoms(chars: Chars, kinds: Bytes) -> Tokens:
     """One atom for each Han character, punctuation mark and word of letters and digits."""
     types = (np.int32, np.int32, np.int64, np.int64, np.uint8, np.uint16)
-    atoms = Tokens(*[np.empty(len(chars), dtype) for dtype in types])
+    atoms = Tokens._make([np.empty(len(chars), dtype) for dtype in types])
     return truncated(atoms, _find_atoms(chars, kinds, atoms))
 
 
 def truncated(tokens: Tokens, count: int) -> Tokens:
-    return Tokens(*[column[:count] for column in tokens])
+    return Tokens._make([column[:count] for column in tokens])
 
 
 def merged(tokens: Tokens, continues: Bools) -> Tokens:
@@ -63,8 +63,8 @@ def _find_atoms(chars: Chars, kinds: Bytes, atoms: Tokens) -> int:
     count = at = spaced = 0
     in_hashtag = False
     while at < len(chars):
-        kind, char = kinds[at], np.int64(chars[at])
-        end, key, scale, tag, flags = at + 1, char, BASE, np.int64(kind), 0
+        kind, char = kinds[at], wide(chars[at])
+        end, key, scale, tag, flags = at + 1, char, BASE, wide(kind), 0
         if kind == HAN:
             tag = NEW_WORD
         elif kind in (SPACE, INVISIBLE):

@@ -39,13 +39,13 @@ def word_list(entries: WordList, option: str) -> list[str]:
     for entry in _lines(entries, option):
         if not isinstance(entry, str):
             raise OptionError(f"{option} takes strings, not {entry!r}")
-        if entry := _checked(entry, option):
-            words.append(entry)
-            # "Mate 60" and "vitamin d" look like jieba's lines, so the whole line counts too.
-            line = _JIEBA_LINE.fullmatch(entry)
-            if line and line["word"] != entry:
-                if (line["frequency"] and line["tag"]) or _HAN.search(line["word"]):
-                    words.append(line["word"])
+        if not (entry := _checked(entry, option)):
+            continue
+        # "Mate 60" and "vitamin d" look like jieba's lines, so the whole line counts too.
+        words.append(entry)
+        line = _JIEBA_LINE.fullmatch(entry) if " " in entry else None
+        if line and ((line["frequency"] and line["tag"]) or _HAN.search(line["word"])):
+            words.append(line["word"])
     return words
 
 

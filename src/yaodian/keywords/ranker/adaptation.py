@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,7 @@ def train_ranker(documents: Iterable[Any], analyzer: Analyzer | None = None) -> 
     models = {}
     for language, members in zip(LANGUAGES, (is_chinese, ~is_chinese), strict=True):
         if members.sum() >= LEAST_DOCUMENTS:
-            own = [tagged[at] for at in members.nonzero()[0]]
+            own = list(compress(tagged, members))
             models[language] = _adapted(Ranker().of_language(language), own, analyzer)
     if not models:
         raise InputError(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Doubles, Floats, Ints, kernel
+from yaodian.kernels import Bools, Bytes, Doubles, Floats, Keys, kernel
 from yaodian.keywords.ranker.trees import DEPTH, Trees, logistic
 
 BINS = 32
@@ -45,7 +45,8 @@ def boost(
     shape = (schedule.trees, DEPTH)
     trees = Trees(
         np.zeros(shape, np.int32),
-        *np.zeros((2, *shape), np.float32),
+        np.zeros(shape, np.float32),
+        np.zeros(shape, np.float32),
         np.zeros((schedule.trees, 1 << DEPTH), np.float32),
     )
     odds = start.copy()
@@ -95,9 +96,9 @@ def _edges(column: Floats, by_value: bool) -> Floats:
 @kernel
 def _best_question(
     bins: Bytes,
-    offered: Ints,
+    offered: Keys,
     is_categorical: Bools,
-    sample: Ints,
+    sample: Keys,
     leaf_of: Bytes,
     sampled: Doubles,
     leaves: int,

@@ -1,11 +1,11 @@
-"""Every phrase that could be a keyword, and a cheap first score to pick the few worth a close look."""
+"""Every phrase that could be a keyword, and a cheap score that picks the few worth a look."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yaodian.kernels import Bools, Bytes, Doubles, Flags, Floats, Ints, inner, kernel
+from yaodian.kernels import Bools, Bytes, Doubles, Flags, Floats, Ints, inner, kernel, wide
 from yaodian.keywords.phrases import Phrases, find_phrases, may_follow
 from yaodian.text import Analysis
 from yaodian.text.tags import (
@@ -129,16 +129,14 @@ def cut_cells(
             often = min(count, 2) + _halvings(count // 2)
             roughest = 0
             for at in range(first, last + 1):
-                roughest = max(roughest, PARTICLE if flags[at] & STOP else np.int64(tag[at]))
+                roughest = max(roughest, PARTICLE if flags[at] & STOP else wide(tag[at]))
             row = cells[phrase]
             row[0] = (size * 16 + often) * 2 + phrases.in_title[phrase]
             row[1] = size * 16 + _halvings((first - doc_token[doc]) // 8)
             row[2] = (words * 16 + often) * 2 + (flags[first] & flags[last] & CAPITAL != 0)
-            row[3] = (
-                np.int64(tag[first]) * TAG_COUNT + tag[last] if words else TAG_COUNT**2 + tag[last]
-            )
-            row[4] = np.int64(tag[first - 1]) * TAG_COUNT + tag[first]
-            row[5] = np.int64(tag[last]) * TAG_COUNT + tag[last + 1]
+            row[3] = wide(tag[first]) * TAG_COUNT + tag[last] if words else TAG_COUNT**2 + tag[last]
+            row[4] = wide(tag[first - 1]) * TAG_COUNT + tag[first]
+            row[5] = wide(tag[last]) * TAG_COUNT + tag[last + 1]
             row[6] = (min(int(idf[first]), 15) * 16 + min(int(idf[last]), 15)) * 2 + (words > 0)
             row[7] = roughest * 8 + words
             row[8] = min(tokens.end[last] - tokens.start[first], 40) * 8 + words

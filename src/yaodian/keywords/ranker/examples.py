@@ -6,7 +6,7 @@ learned from. So each document is described by tables made from other documents 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +68,7 @@ def folds(fold_of: Ints) -> list[View]:
 
 def knowing(model: LanguageModel, tagged: Sequence[Tagged], remembered: Bools) -> LanguageModel:
     """The model, with these documents' tags added to its counts."""
-    new = np.array([key for at in remembered.nonzero()[0] for key in tagged[at].tags], np.int64)
+    new = np.array([key for own in compress(tagged, remembered) for key in own.tags], np.int64)
     counts = np.concatenate([model.tagged.values.ravel(), np.ones(len(new), np.float32)])
     return replace(model, tagged=count_table(np.concatenate([model.tagged.keys, new]), counts))
 
@@ -76,9 +76,9 @@ def knowing(model: LanguageModel, tagged: Sequence[Tagged], remembered: Bools) -
 def labelled_candidates(
     tagged: Sequence[Tagged], shown: Bools, analyzer: Analyzer
 ) -> Iterator[tuple[Candidates, Bools, Ints]]:
-    """Batch by batch: the candidates, which of their phrases are tags, and the documents' places."""
-    places = shown.nonzero()[0]
-    for batch in batches(tagged[at].document for at in places):
+    """Batch by batch: candidates, which of their phrases are tags, and the documents' places."""
+    places = shown.nonzero()[0].astype(np.int32)
+    for batch in batches(own.document for own in compress(tagged, shown)):
         own, places = places[: len(batch)], places[len(batch) :]
         candidates = find_candidates(analyzer.analyze(batch))
         keys, bounds = candidates.phrases.key, pairwise(candidates.phrases.doc_phrase)

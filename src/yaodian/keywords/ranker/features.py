@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yaodian.kernels import Chars, Doubles, Floats, Ints, Keys, inner, kernel
+from yaodian.kernels import Chars, Doubles, Floats, Ints, Keys, inner, kernel, wide
 from yaodian.keywords.ltwpr import Ltwpr
 from yaodian.keywords.phrases import Phrases, find_words
 from yaodian.keywords.ranker.candidates import Candidates
@@ -39,21 +39,27 @@ from yaodian.text.tokens import Tokens
 # The parts of a phrase and its surroundings whose record in training is remembered.
 ROLES = ("phrase", "first_word", "last_word", "ending", "word_before", "word_after")
 FEATURE_GROUPS = {
-    "frequency": "count density share_of_top_count tfidf first_word_count last_word_count rarest_word_count commonest_word_count",
+    "frequency": """count density share_of_top_count tfidf first_word_count last_word_count
+        rarest_word_count commonest_word_count""",
     "title": "title_count title_place title_words_share title_coverage",
     "position": "first_place first_body_place first_share last_share spread lead_count",
     "shape": "words characters capitals all_capitals latin foreign plural digits stop_words verbs",
     "part of speech": "first_tag last_tag roughest_tag inner_tag tag_before tag_after",
     "rarity": "first_idf last_idf least_idf greatest_idf",
-    "boundaries": "cohesion open_before open_after open_both noun_before noun_after same_before same_after quoted listed opens_clause verb_after preposition_before",
-    "longer and shorter forms": "longer_form_count longer_form_lead shorter_form_count shorter_form_lead longer_forms",
+    "boundaries": """cohesion open_before open_after open_both noun_before noun_after same_before
+        same_after quoted listed opens_clause verb_after preposition_before""",
+    "longer and shorter forms": """longer_form_count longer_form_lead shorter_form_count
+        shorter_form_lead longer_forms""",
     "LTWPR": "ltwpr_best ltwpr_mean ltwpr_last",
     "first cut": "cut_score cut_rank cut_gap tag_rank",
-    "kind of text": "text_words title_words text_punctuation text_names text_people text_verbs text_capitals text_idf text_numbers",
+    "kind of text": """text_words title_words text_punctuation text_names text_people text_verbs
+        text_capitals text_idf text_numbers""",
     "other news": "news_documents news_repeats news_titles",
-    "record as a tag": " ".join(f"{role}_record" for role in ROLES) + " phrase_trials times_tagged",
+    "record as a tag": """phrase_record first_word_record last_word_record ending_record
+        word_before_record word_after_record phrase_trials times_tagged""",
     "your own tags": "own_record own_trials",
 }
+# Model files refer to features by position, so a change here needs a new format version.
 FEATURES = tuple(name for names in FEATURE_GROUPS.values() for name in names.split())
 COLUMN = {name: column for column, name in enumerate(FEATURES)}
 PARTS_OF_SPEECH = [COLUMN[name] for name in FEATURE_GROUPS["part of speech"].split()]
@@ -177,7 +183,7 @@ def _describe_words(
 @inner
 def _tag(tokens: Tokens, at: int) -> int:
     """No training text has user words, so they pass as names."""
-    return NAME if tokens.tag[at] == USER_WORD else np.int64(tokens.tag[at])
+    return NAME if tokens.tag[at] == USER_WORD else wide(tokens.tag[at])
 
 
 @kernel
@@ -297,10 +303,10 @@ def _role_keys(chars: Chars, tokens: Tokens, phrase_keys: Keys, firsts: Ints, la
     keys = np.empty((len(firsts), len(ROLES)), np.int64)
     for listed in range(len(firsts)):
         first, last = firsts[listed], lasts[listed]
-        ending = np.int64(chars[tokens.end[last] - 1])
+        ending = wide(chars[tokens.end[last] - 1])
         if tokens.flags[last] & LATIN:
             for at in range(max(tokens.start[last], tokens.end[last] - 3), tokens.end[last] - 1):
-                ending = ending * BASE + np.int64(chars[at])
+                ending = ending * BASE + wide(chars[at])
         parts = (
             tokens.key[first],
             tokens.key[last],

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bools, Chars, Doubles, Ints, inner, kernel
+from yaodian.kernels import Bools, Chars, Doubles, Ints, inner, kernel, wide
 from yaodian.keywords.phrases import Phrases
 from yaodian.text.hashing import scatter
 from yaodian.text.tags import LATIN
@@ -14,16 +14,15 @@ from yaodian.text.tokens import Tokens
 MOST_PARTS = 40
 # A phrase is more than a form of a longer one when it occurs over this many times as often, as
 # 轮胎 does beside 无汽轮胎. Then both may stay, but the weaker keeps only a share of its score.
-import os
 
-OWN_TOPIC_RATIO = float(os.environ.get("R", 2))
-NESTED_SHARE = float(os.environ.get("NS", 0.5))
+OWN_TOPIC_RATIO = 2
+NESTED_SHARE = 0.5
 
 
 class Listed(NamedTuple):
     first: Ints  # tokens of the first mention
     last: Ints
-    count: Ints
+    count: Ints  # type: ignore[assignment]
     is_users: Bools  # the user's own words are never dropped
 
 
@@ -42,7 +41,7 @@ def nested_pairs(
         mention = phrases.first_mention[listed[at]]
         sizes[at] = _spell(chars, tokens, phrases.first[mention], phrases.last[mention], parts[at])
         for part in parts[at, : sizes[at]]:
-            signatures[at] |= 1 << (scatter(np.int64(part)) & 63)
+            signatures[at] |= 1 << (scatter(wide(part)) & 63)
     found = 0
     for doc in range(len(doc_listed) - 1):
         for short in range(doc_listed[doc], doc_listed[doc + 1]):
@@ -62,7 +61,7 @@ def _spell(chars: Chars, tokens: Tokens, first: int, last: int, parts: Ints) -> 
         is_word = tokens.flags[at] & LATIN and chars[tokens.start[at]] < 0x3000
         for place in range(tokens.start[at], tokens.start[at] + 1 if is_word else tokens.end[at]):
             if size < MOST_PARTS:
-                parts[size] = scatter(tokens.key[at]) if is_word else np.int64(chars[place])
+                parts[size] = scatter(tokens.key[at]) if is_word else wide(chars[place])
                 size += 1
     return size
 

@@ -45,7 +45,8 @@ class Ranker(Method):
         return self._models.get(language) or _built_in(language)
 
     def to_bytes(self) -> bytes:
-        arrays, settings = {}, {}
+        arrays: dict[str, Any] = {}
+        settings = {}
         for language, model in self._models.items():
             own_arrays, settings[language] = model.pack()
             arrays |= {f"{language}.{name}": array for name, array in own_arrays.items()}
