@@ -1,5 +1,6 @@
 """Train the built-in keyword rankers: `python -m training.keywords [zh] [en]`."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -76,8 +77,14 @@ RECIPES = {
 }
 # These documents see only other sources' tags, so that the trees can also do without a memory.
 FOREIGN_SHARE = 0.3
-# Many users have no titles, so this share of documents is learned a second time without.
-UNTITLED_SHARE = 0.25
+# Users also bring bare texts, short posts and headlines, so articles are learned again as such.
+_LEAD = re.compile(r".{0,160}(?:[。！？]|\. )|.{0,160}", re.DOTALL)
+SHORTENINGS = (
+    (lambda article: replace(article, title=""), 0.2),
+    (lambda article: replace(article, title="", text=_LEAD.match(article.text)[0]), 0.2),
+    (lambda article: replace(article, text=""), 0.1),
+    (lambda article: replace(article, title="", text=article.title), 0.1),
+)
 # The first cut needs only a sample of the phrases that are not tags.
 NEGATIVE_SHARE = 0.08
 ANALYZER = Analyzer()
@@ -87,7 +94,7 @@ class TrainingSet(NamedTuple):
     tagged: list[Tagged]
     weight: np.ndarray
     views: list[View]
-    is_original: np.ndarray  # not a copy without its title
+    is_original: np.ndarray  # not a shortened copy
 
 
 def training_set(sources: dict[str, float]) -> TrainingSet:
@@ -99,12 +106,15 @@ def training_set(sources: dict[str, float]) -> TrainingSet:
     weight = np.array(
         [w * (500 / len(s)) ** 0.5 for w, s in zip(sources.values(), sets, strict=True)]
     )
-    has_both = np.array([bool(document.title and document.text) for document in documents])
-    copied = np.flatnonzero(has_both & (generator.random(len(documents)) < UNTITLED_SHARE))
-    origin = np.concatenate([np.arange(len(documents)), copied])
-    is_original = np.arange(len(origin)) < len(documents)
-    is_foreign = (generator.random(len(documents)) < FOREIGN_SHARE)[origin]
-    documents += [replace(documents[at], title="") for at in copied]
+    origin = list(range(len(documents)))
+    for shorten, share in SHORTENINGS:
+        for at in np.flatnonzero(generator.random(len(source)) < share):
+            if documents[at].title and documents[at].text:
+                documents.append(shorten(documents[at]))
+                origin.append(at)
+    origin = np.array(origin)
+    is_original = np.arange(len(origin)) < len(source)
+    is_foreign = (generator.random(len(source)) < FOREIGN_SHARE)[origin]
     source = source[origin]
     views = [
         View(shown & ~is_foreign, known & is_original) for shown, known in folds(origin % FOLDS)

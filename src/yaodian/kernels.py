@@ -64,7 +64,7 @@ prefetch = cast(Callable[[NDArray[Any], int], None], numba.extending.intrinsic(_
 @cache
 def _explain_the_wait() -> None:
     logging.getLogger("yaodian").info(
-        "Compiling the fast code for this machine. This takes up to half a minute, once."
+        "Compiling the fast code for this machine. This happens once, and can take a minute."
     )
 
 

@@ -39,6 +39,7 @@ def test_floor(shared, method, name, floor):
 
 
 def test_training_on_a_newsroom_s_tags_helps(shared):
-    ranker = train_ranker(yaodian.read(shared / "data/keywords/sinasports.train.jsonl.gz"))
-    before = f1(shared, "sinasports", KeywordExtractor())
-    assert f1(shared, "sinasports", KeywordExtractor(ranker)) >= before + 2
+    # The built-in model has never seen this set's own labels.
+    ranker = train_ranker(yaodian.read(shared / "data/keywords/kpcrowd.train.jsonl.gz"))
+    before = f1(shared, "kpcrowd", KeywordExtractor())
+    assert f1(shared, "kpcrowd", KeywordExtractor(ranker)) >= before + 2

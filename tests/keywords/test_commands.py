@@ -11,7 +11,9 @@ NEWS = Path(__file__).parents[2] / "examples/news.jsonl"
 
 
 def write(path, *rows):
-    path.write_text("".join(f"{r if isinstance(r, str) else json.dumps(r)}\n" for r in rows), "utf-8")
+    path.write_text(
+        "".join(f"{r if isinstance(r, str) else json.dumps(r)}\n" for r in rows), "utf-8"
+    )
     return path
 
 
@@ -29,7 +31,11 @@ def test_one_record_for_each_document(cli, tmp_path):
 
 
 def test_word_lists_in_gbk(cli, tmp_path):
-    lists = {"words": "云岫智算 10 nt\r\n夜间公交专线\r\n", "stop": "机房\r\n数据中心\r\n", "synonyms": "北京大学，北大\r\n"}
+    lists = {
+        "words": "云岫智算 10 nt\r\n夜间公交专线\r\n",
+        "stop": "机房\r\n数据中心\r\n",
+        "synonyms": "北京大学，北大\r\n",
+    }
     options = []
     for name, text in lists.items():
         (tmp_path / name).write_bytes(text.encode("gbk"))

@@ -16,7 +16,8 @@ from yaodian.text import fold
 
 NEWS = list(yaodian.read(Path(__file__).parents[2] / "examples/news.jsonl"))
 PIECES = [
-    *"芯片|電池|大桥|通车|的|北京大学|马斯克|·|《|》|【|】|#|。|，|\n| |\u200b|\ud800|😀|ﬁ|-|37|%".split("|"),
+    *"芯片|電池|大桥|通车|的|北京大学|马斯克".split("|"),
+    *"·|《|》|【|】|#|。|，|\n| |\u200b|\ud800|😀|ﬁ|-|37|%".split("|"),
     *" drones| Heat| pump| of| the|'s|.|C++|http://a.example/b|[泪]|@甲 ".split("|"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
@@ -38,7 +39,9 @@ def test_spans_counts_and_order(method, title, text):
         assert keyword.text.isprintable()
         assert keyword.evidence
         for field, start, end in keyword.spans:
-            assert letters({"title": title, "text": text}[field][start:end]) == letters(keyword.text)
+            assert letters({"title": title, "text": text}[field][start:end]) == letters(
+                keyword.text
+            )
 
 
 @given(st.lists(texts, max_size=5))
@@ -82,7 +85,9 @@ def test_script_and_width_change_only_the_spelling(method):
 
 
 def test_no_phrase_crosses_a_sentence_end(method):
-    found = yaodian.extract_keywords("They sell solar. Panel prices fell. " * 3, k=50, method=method)
+    found = yaodian.extract_keywords(
+        "They sell solar. Panel prices fell. " * 3, k=50, method=method
+    )
     assert found
     assert not any("." in keyword.text for keyword in found)
 
@@ -110,7 +115,9 @@ def test_a_document_s_own_keywords_are_not_read(method):
 
 
 def test_only_house_tags_are_returned_under_their_names(method):
-    extractor = KeywordExtractor(method, tags=["北京大学, 北大", "Solar power, solar panel", "港口"])
+    extractor = KeywordExtractor(
+        method, tags=["北京大学, 北大", "Solar power, solar panel", "港口"]
+    )
     found = extractor.extract("北大图书馆屋顶装了solar panels。北大图书馆很满意。")
     assert {(k.text, k.canonical) for k in found} == {
         ("北大", "北京大学"),

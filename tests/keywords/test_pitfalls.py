@@ -24,7 +24,9 @@ def top_ten(case):
     return [plain(k.text) for k in extractor.extract(case["text"], title=case.get("title", ""))]
 
 
-@pytest.mark.parametrize("case", [c for c in CASES.values() if "must_include" in c], ids=lambda c: c["fault"])
+@pytest.mark.parametrize(
+    "case", [c for c in CASES.values() if "must_include" in c], ids=lambda c: c["fault"]
+)
 def test_includes_and_excludes(case):
     found = top_ten(case)
     for wanted in case["must_include"]:
@@ -56,7 +58,8 @@ def test_spans_survive_characters_that_nfkc_would_lengthen():
 def test_the_hash_seed_changes_nothing():
     command = [sys.executable, "-m", "yaodian", "keywords", "--text", CASES["19"]["text"]]
     outputs = {
-        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "012"
+        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "012"
     }
     (output,) = outputs
     assert json.loads(output)["keywords"]

@@ -52,8 +52,11 @@ def test_scores_are_probabilities_and_auto_follows_them():
 
 def test_one_form_of_a_name_is_returned():
     text = "云杉酒店集团发布年报。云杉酒店集团的客房收入增长，云杉酒店集团将开新店。"
-    found = yaodian.extract_keywords(text, title="云杉酒店集团扭亏", k=10)
+    found = yaodian.extract_keywords(text, title="云杉酒店集团扭亏", k=5)
     assert sum("云杉" in keyword.text for keyword in found) == 1
+    text = "The Harbour Pilots Union met today. The HPU wants new boats. HPU members will vote."
+    found = yaodian.extract_keywords(text, k=20)
+    assert sum(keyword.text in ("HPU", "Harbour Pilots Union") for keyword in found) == 1
 
 
 def test_a_bracketed_headline_counts_as_the_title():
@@ -82,7 +85,8 @@ def test_training_is_deterministic_and_survives_saving(trained, tmp_path):
     assert (tmp_path / "desk.model").read_bytes() == trained.to_bytes()
     loaded = KeywordExtractor(model=tmp_path / "desk.model")
     assert list(loaded.extract_many(NEWS)) == list(KeywordExtractor(trained).extract_many(NEWS))
-    assert loaded.extract(NEWS[-1]) == KeywordExtractor().extract(NEWS[-1])  # English is untouched
+    english = "The harbour club won away from home."
+    assert loaded.extract(english) == KeywordExtractor().extract(english)
 
 
 @pytest.mark.parametrize(

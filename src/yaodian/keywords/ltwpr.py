@@ -29,8 +29,8 @@ from yaodian.keywords.phrases import (
 from yaodian.text import Analysis
 from yaodian.text.tags import CLAUSE_END, PLACE, VERBAL_NOUN
 
-# A word that more than about one article in eight has (问题, 公司) is a stop word, unless a name.
-LEAST_IDF = 2.1
+# A word that more than about one article in twelve has (问题, 公司) is a stop word, if no name.
+LEAST_IDF = 2.5
 
 
 class WordGraph(NamedTuple):

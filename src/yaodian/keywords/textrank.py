@@ -25,7 +25,10 @@ from yaodian.keywords.phrases import (
 )
 from yaodian.keywords.selection import best_first
 from yaodian.text import Analysis
-from yaodian.text.tags import PARTICIPLE, SENTENCE_END, VERB, VERBAL_NOUN
+from yaodian.text.tags import PARTICIPLE, SENTENCE_END, STANDS_ALONE, VERB, VERBAL_NOUN
+
+# Chinese strings nouns together freely, so more top words would only give long, loose runs.
+TOP_CHINESE_WORDS, TOP_ENGLISH_WORDS = 10, 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,11 +36,11 @@ class TextRank(Method):
     window: int = 5  # K
     damping: float = 0.85
     tolerance: float = 0.0001
-    top_words: int = 50  # T
+    top_words: int | None = None  # T
 
     def __post_init__(self) -> None:
         check_graph_options(self.window, self.damping, self.tolerance)
-        if self.top_words < 1:
+        if self.top_words is not None and self.top_words < 1:
             raise OptionError(f"top_words must be 1 or more, not {self.top_words}")
 
     def rank(self, analysis: Analysis) -> Ranking:
@@ -51,17 +54,19 @@ class TextRank(Method):
             float(self.tolerance),
             False,
         )
-        top, _ = best_first(
-            rank, words.doc_phrase, np.full(len(words.doc_phrase) - 1, self.top_words)
-        )
-        top_rank = np.zeros(len(rank))
-        top_rank[top] = rank[top]
+        limits = np.where(analysis.is_chinese, TOP_CHINESE_WORDS, TOP_ENGLISH_WORDS)
+        if self.top_words:
+            limits[:] = min(self.top_words, len(rank))
+        top, _ = best_first(rank, words.doc_phrase, limits)
+        is_top = np.zeros(len(rank), np.bool_)
+        is_top[top] = True
         token_rank = np.zeros(len(analysis.key))
-        token_rank[words.first] = top_rank[words.phrase]
+        token_rank[words.first] = rank[words.phrase]
+        # The other words follow on their own, so that a large k can be met.
+        flags = analysis.flags.copy()
+        flags[words.first[~is_top[words.phrase]]] |= STANDS_ALONE
         member = (token_rank > 0) & (analysis.tag <= PARTICIPLE)
-        phrases = find_phrases(
-            analysis, *find_runs(member, analysis.tag <= VERBAL_NOUN, analysis.flags)
-        )
+        phrases = find_phrases(analysis, *find_runs(member, analysis.tag <= VERBAL_NOUN, flags))
         return rank_all(
             phrases,
             phrase_sums(phrases, token_rank),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.document import Document
-from yaodian.kernels import Bytes, Chars, Flags, Floats, Ints, Keys, inner, kernel
+from yaodian.kernels import Bools, Bytes, Chars, Flags, Floats, Ints, Keys, inner, kernel
 from yaodian.text.cleaning import Text, clean
 from yaodian.text.lexicon import Lexicon, Words, built_in_lexicon
 from yaodian.text.names import join_foreign_names, join_new_words
@@ -15,8 +15,10 @@ from yaodian.text.tagger import tag_english, tagger_weights
 from yaodian.text.tags import (
     ALL_CAPITALS,
     IN_TITLE,
+    LATIN,
     LINE_END,
     NAME,
+    NUMBER,
     PLURAL,
     STOP,
     UNIT,
@@ -53,6 +55,11 @@ class Analysis(NamedTuple):
     @property
     def tokens(self) -> Tokens:
         return Tokens(self.start, self.end, self.key, self.scale, self.tag, self.flags)
+
+    @property
+    def is_chinese(self) -> Bools:
+        """For each document, whether it is mainly Chinese."""
+        return _mainly_chinese(self.tag, self.flags, self.doc_token)
 
     @property
     def chars(self) -> Chars:
@@ -123,6 +130,18 @@ def _describe(
                 default_stop and words.stop[entry] and tokens.tag[at] > WORK
             )
     return idf
+
+
+@kernel
+def _mainly_chinese(tag: Bytes, flags: Flags, doc_token: Ints) -> Bools:
+    is_chinese = np.empty(len(doc_token) - 1, np.bool_)
+    for doc in range(len(is_chinese)):
+        lead = 0
+        for at in range(doc_token[doc], doc_token[doc + 1]):
+            # Latin words count for less, since Chinese text is full of Latin names.
+            lead += (tag[at] < NUMBER) * (-1 if flags[at] & LATIN else 3)
+        is_chinese[doc] = lead > 0
+    return is_chinese
 
 
 @inner

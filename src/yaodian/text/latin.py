@@ -21,6 +21,7 @@ def _packed_all(words: str) -> tuple[int, ...]:
 
 _DOTTED_ENDINGS = np.array(_packed_all("js net com org io ai cn py"))
 _ABBREVIATIONS = np.array(_packed_all("mr mrs ms dr prof st jr vs fig eq gen sen gov lt col mt"))
+_NOT_PLURALS = np.array(_packed_all("news aids sars mars means goods arms odds windows"))
 _NET, _S = _packed("net"), _packed("s")
 _IE, _SS, _US, _IS = _packed_all("ie ss us is")
 # Endings whose e is dropped, so that box/boxes and cache/caches each come to one key.
@@ -114,10 +115,13 @@ def word_key(chars: Chars, kinds: Bytes, start: int, end: int) -> tuple[int, int
     heat-pump equals heat pump.
     """
     tail = 0
-    for at in range(max(start, end - 4), end):
+    for at in range(max(start, end - 7), end):
         tail = tail << 8 | min(wide(chars[at]), 255)
-    pair = tail & 0xFFFF
-    plural = end - start > 3 and tail & 0xFF == _S and pair != _SS and pair != _US and pair != _IS
+    plural = tail & 0xFF == _S and end - start > 2
+    # The s of GPUs and EVs is known by its case, and any other by the letters before it.
+    if plural and not (kinds[end - 1] == LOWER and kinds[end - 2] == UPPER):
+        is_singular = tail & 0xFFFF in (_SS, _US, _IS) or _among(tail, _NOT_PLURALS)
+        plural = end - start > 3 and not is_singular
     if plural:
         end, tail = end - 1, tail >> 8
     pair, triple = tail & 0xFFFF, tail & 0xFFFFFF

@@ -119,7 +119,7 @@ _BYLINES = (
     _rule("文/|图/|文丨|图丨", rf"{_CREDIT_STARTS}[文图][/丨] ?\w{{2,16}}{_CREDIT_ENDS}"),
     _rule(
         "来源:",
-        rf"{_CREDIT_STARTS}(?:图片|数据|文章|本文|内容|资料|稿件|视频)?"
+        rf"{_CREDIT_STARTS}(?:图片|数据|文章|本文|内容|资料|稿件|视频|素材)?"
         rf"来源: ?\[?[\w.·-]{{2,16}}{_CREDIT_ENDS}",
         2,
     ),

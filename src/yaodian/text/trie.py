@@ -53,7 +53,9 @@ def trie_of_lines(lines: Chars) -> tuple[Trie, Tokens]:
     atoms = find_atoms(*fold_chars(lines, *character_tables()))
     line_ends = atoms.tag == LINE_END
     trie = _filled(atoms.key, atoms.scale, atoms.tag)
+    # A line end joins its entry, and must change nothing in it.
     atoms.key[line_ends], atoms.scale[line_ends] = 0, 1
+    atoms.flags[line_ends] = np.roll(atoms.flags, 1)[line_ends]
     continues = np.zeros_like(line_ends)
     continues[1:] = ~line_ends[:-1]
     return trie, merged(atoms, continues)

@@ -14,7 +14,6 @@ from yaodian.formats import as_documents
 from yaodian.kernels import Doubles
 from yaodian.keywords.matching import tagged_only
 from yaodian.keywords.ranker.boosting import Schedule, boost
-from yaodian.keywords.ranker.candidates import find_candidates
 from yaodian.keywords.ranker.examples import (
     FOLDS,
     Examples,
@@ -37,26 +36,26 @@ LEAST_DOCUMENTS = 10
 MOST_DOCUMENTS = 200_000
 
 
-def train_ranker(documents: Iterable[Any], analyzer: Analyzer | None = None) -> Ranker:
+def train_ranker(
+    documents: Iterable[Any], analyzer: Analyzer | None = None, *, start: Ranker | None = None
+) -> Ranker:
     """A ranker adapted to the documents' own `keywords`, in each language that has enough of them.
 
-    To train with word lists, pass the `analyzer` of an extractor that has them.
+    To train with word lists, pass the `analyzer` of an extractor that has them. `start` stands in
+    for the built-in ranker, and must not itself be an adapted one.
     """
     analyzer = analyzer or Analyzer()
     tagged = with_tags(tagged_only(as_documents(documents)), analyzer)
     if len(tagged) > MOST_DOCUMENTS:
         raise InputError(f"training takes up to {MOST_DOCUMENTS:,} documents; give the newest ones")
     is_chinese = np.concatenate(
-        [
-            find_candidates(analyzer.analyze(batch)).is_chinese
-            for batch in batches(t.document for t in tagged)
-        ]
+        [analyzer.analyze(batch).is_chinese for batch in batches(t.document for t in tagged)]
     )
     models = {}
     for language, members in zip(LANGUAGES, (is_chinese, ~is_chinese), strict=True):
         if members.sum() >= LEAST_DOCUMENTS:
             own = list(compress(tagged, members))
-            models[language] = _adapted(Ranker().of_language(language), own, analyzer)
+            models[language] = _adapted((start or Ranker()).of_language(language), own, analyzer)
     if not models:
         raise InputError(
             f"training needs at least {LEAST_DOCUMENTS} tagged documents in one language, and "

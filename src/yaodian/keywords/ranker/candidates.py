@@ -11,9 +11,9 @@ from yaodian.text import Analysis
 from yaodian.text.tags import (
     CAPITAL,
     IN_TITLE,
-    LATIN,
     LINE_END,
     LINK,
+    NAME,
     NUMBER,
     PARTICLE,
     PERSON,
@@ -23,6 +23,7 @@ from yaodian.text.tags import (
     TAG_COUNT,
     TIME,
     USER_STOP,
+    USER_WORD,
     WORK,
 )
 from yaodian.text.tokens import Tokens
@@ -40,31 +41,24 @@ Cells = NDArray[np.int16]
 class Candidates(NamedTuple):
     analysis: Analysis
     phrases: Phrases
-    is_chinese: Bools  # for each document
+    is_users: Bools  # for each token
 
 
 def find_candidates(analysis: Analysis) -> Candidates:
-    analysis = analysis._replace(flags=analysis.flags.copy())
-    is_chinese = _mark_headlines(analysis.tokens, analysis.doc_token)
+    analysis = analysis._replace(tag=analysis.tag.copy(), flags=analysis.flags.copy())
+    _mark_headlines(analysis.tokens, analysis.doc_token)
     phrases = find_phrases(analysis, *_spans(analysis.tokens, analysis.doc_token))
-    return Candidates(analysis, phrases, is_chinese)
+    # No training text has user words, so they pass as names.
+    is_users = analysis.tag == USER_WORD
+    analysis.tag[is_users] = NAME
+    return Candidates(analysis, phrases, is_users)
 
 
 @kernel
-def _mark_headlines(tokens: Tokens, doc_token: Ints) -> Bools:
-    """Without a title, an opening 【…】 or a short first line serves as one.
-
-    Returns whether each document is mainly Chinese.
-    """
-    is_chinese = np.zeros(len(doc_token) - 1, np.bool_)
-    for doc in range(len(is_chinese)):
+def _mark_headlines(tokens: Tokens, doc_token: Ints) -> None:
+    """Without a title, an opening 【…】 or a short first line serves as one."""
+    for doc in range(len(doc_token) - 1):
         opening, end = doc_token[doc] + 1, doc_token[doc + 1]
-        chinese_lead = 0
-        for at in range(opening - 1, end):
-            if tokens.tag[at] < NUMBER:
-                # Latin words count for less, since Chinese text is full of Latin names.
-                chinese_lead += -1 if tokens.flags[at] & LATIN else 3
-        is_chinese[doc] = chinese_lead > 0
         if tokens.tag[opening - 1] != LINE_END:
             continue
         bracketed = tokens.key[opening] == ord("【")
@@ -73,7 +67,6 @@ def _mark_headlines(tokens: Tokens, doc_token: Ints) -> Bools:
                 for inside in range(opening, at + 1):
                     tokens.flags[inside] |= IN_TITLE * (tokens.tag[at] != SENTENCE_END)
                 break
-    return is_chinese
 
 
 @kernel
@@ -95,10 +88,9 @@ def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
                     last == first + 1 and tag[first] == PERSON and size == 3 and tag[last] < NUMBER
                 )
                 if _may_bound(tag, flags, last) or ends_name:
-                    # A bare number stays bare beside a unit or a date: 37%, 5月.
-                    has_substance |= tag[last] < TIME or (
-                        tag[first] != NUMBER and last == first and size > 1
-                    )
+                    # 春晚 is a topic though tagged as a time; the 亿元 of 3亿元 is only a unit.
+                    is_counted = NUMBER in (tag[first], tag[first - 1])
+                    has_substance |= tag[last] < TIME or (last == first and not is_counted)
                     firsts[found], lasts[found] = first, last
                     found += has_substance and (size > 1 or tag[last] <= WORK)
                 elif not (tag[last] == LINK or (is_loose and tag[last] <= NUMBER)):

@@ -84,7 +84,7 @@ class Described(NamedTuple):
 
 
 def describe(candidates: Candidates, shortlist: Shortlist) -> Described:
-    analysis, phrases, _ = candidates
+    analysis, phrases = candidates.analysis, candidates.phrases
     tokens, (listed, doc_listed, _) = analysis.tokens, shortlist
     rows = np.zeros(len(listed), _ROW)
     words = find_words(analysis, analysis.tag <= NUMBER)
@@ -152,15 +152,15 @@ def _describe_words(
         row, first, last = rows[listed], firsts[listed], lasts[listed]
         words = last - first + 1
         row.words, row.characters = words, tokens.end[last] - tokens.start[first]
-        row.first_tag, row.last_tag = _tag(tokens, first), _tag(tokens, last)
-        row.tag_before, row.tag_after = _tag(tokens, first - 1), _tag(tokens, last + 1)
-        row.inner_tag = _tag(tokens, last - 1) if words > 2 else USER_WORD
+        row.first_tag, row.last_tag = tokens.tag[first], tokens.tag[last]
+        row.tag_before, row.tag_after = tokens.tag[first - 1], tokens.tag[last + 1]
+        row.inner_tag = tokens.tag[last - 1] if words > 2 else USER_WORD
         row.first_idf, row.last_idf, row.least_idf = idf[first], idf[last], idf[last]
         row.first_word_count, row.last_word_count = word_count[first], word_count[last]
         row.rarest_word_count, row.ltwpr_last = word_count[last], ltwpr[last]
         row.plural = tokens.flags[last] & PLURAL != 0
         for at in range(first, last + 1):
-            tag, flags = _tag(tokens, at), tokens.flags[at]
+            tag, flags = tokens.tag[at], tokens.flags[at]
             row.roughest_tag = max(row.roughest_tag, tag)
             row.verbs += tag in (VERB, PARTICIPLE)
             row.digits += tag == NUMBER
@@ -178,12 +178,6 @@ def _describe_words(
             row.commonest_word_count = max(row.commonest_word_count, word_count[at])
             row.ltwpr_best = max(row.ltwpr_best, ltwpr[at])
             row.ltwpr_mean += ltwpr[at] / words
-
-
-@inner
-def _tag(tokens: Tokens, at: int) -> int:
-    """No training text has user words, so they pass as names."""
-    return NAME if tokens.tag[at] == USER_WORD else wide(tokens.tag[at])
 
 
 @kernel

@@ -39,20 +39,24 @@ class ImpliedTags:
     @classmethod
     def learn(cls, sightings: Sequence[Sighting]) -> Self:
         names: dict[int, str] = {}
-        support: Counter[tuple[int, int]] = Counter()
-        led: dict[int, list[Sighting]] = defaultdict(list)
-        for sighting in sightings:
-            for tag in sighting.tags.keys() - sighting.present:
-                names.setdefault(tag, sighting.tags[tag])
-                support.update((phrase, tag) for phrase in sighting.leading)
-            for phrase in sighting.leading:
-                led[phrase].append(sighting)
+        implying: dict[int, set[int]] = defaultdict(set)
+        holding: dict[int, set[int]] = defaultdict(set)
+        led_by: dict[int, set[int]] = defaultdict(set)
+        for number, (leading, present, tags) in enumerate(sightings):
+            for tag in tags.keys() - present:
+                names.setdefault(tag, tags[tag])
+                implying[tag].add(number)
+            for tag in present:
+                holding[tag].add(number)
+            for phrase in leading:
+                led_by[phrase].add(number)
         rules = []
-        for (phrase, tag), hits in sorted(support.items()):
-            if hits >= LEAST_SUPPORT:
-                chance = hits / (sum(tag not in seen.present for seen in led[phrase]) + DOUBT)
-                rules.append(Rule(phrase, tag, names[tag], chance))
-        return cls(rule for rule in rules if rule.chance >= LEAST_CHANCE)
+        for tag, wanted in sorted(implying.items()):
+            support = Counter(phrase for number in wanted for phrase in sightings[number].leading)
+            # For each phrase, the documents that it leads and that lack the tag's own words.
+            trials = {p: led_by[p] - holding[tag] for p, n in support.items() if n >= LEAST_SUPPORT}
+            rules += [Rule(p, tag, names[tag], chance) for p, chance in _cover(wanted, trials)]
+        return cls(rules)
 
     def suggest(self, leading: Sequence[int], present: set[int]) -> Iterator[tuple[int, Rule]]:
         """The best rule for each tag that the text lacks, with the place of its phrase."""
@@ -66,3 +70,19 @@ class ImpliedTags:
             if rule.tag_key not in seen:
                 seen.add(rule.tag_key)
                 yield place, rule
+
+
+def _cover(wanted: set[int], trials: dict[int, set[int]]) -> Iterator[tuple[int, float]]:
+    """The surest phrase first, then the surest for the documents left, and so on. So a common word
+    gets no credit for standing beside the name that does the work."""
+    covered: set[int] = set()
+
+    def chance(phrase: int) -> float:
+        left = trials[phrase] - covered
+        hits = len(left & wanted)
+        return hits / (len(left) + DOUBT) if hits >= LEAST_SUPPORT else 0.0
+
+    for phrase in sorted(trials, key=lambda phrase: (-chance(phrase), phrase)):
+        if (sureness := chance(phrase)) >= LEAST_CHANCE:
+            yield phrase, sureness
+            covered |= trials[phrase]

@@ -40,13 +40,13 @@ class LanguageModel:
     implied: ImpliedTags = field(default_factory=ImpliedTags)
 
     def cells(self, candidates: Candidates) -> Cells:
-        analysis, phrases, _ = candidates
+        analysis, phrases = candidates.analysis, candidates.phrases
         times_tagged = self.tagged.look_up(phrases.key).ravel()
         return cut_cells(analysis.tokens, analysis.idf, analysis.doc_token, phrases, times_tagged)
 
     def shortlist(self, candidates: Candidates, wanted: Bools) -> Shortlist:
         """The best phrases by the first cut, in the wanted documents only."""
-        analysis, phrases, _ = candidates
+        analysis, phrases = candidates.analysis, candidates.phrases
         score = cut_scores(self.cells(candidates), self.cut)
         limits = wanted * np.int64(self.shortlist_size)
         listed, doc_listed = best_first(np.exp(score), phrases.doc_phrase, limits)

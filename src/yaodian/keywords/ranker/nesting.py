@@ -6,8 +6,8 @@ import numpy as np
 
 from yaodian.kernels import Bools, Chars, Doubles, Ints, inner, kernel, wide
 from yaodian.keywords.phrases import Phrases
-from yaodian.text.hashing import scatter
-from yaodian.text.tags import LATIN
+from yaodian.text.hashing import BASE, scatter
+from yaodian.text.tags import LATIN, STOP
 from yaodian.text.tokens import Tokens
 
 # Enough for the longest title in 《》. Longer user words are compared by their start.
@@ -37,19 +37,23 @@ def nested_pairs(
     inners, outers = np.empty(most, np.int32), np.empty(most, np.int32)
     parts = np.empty((len(listed), MOST_PARTS), np.int32)
     sizes, signatures = np.empty(len(listed), np.int32), np.zeros(len(listed), np.int64)
+    initials = np.empty(len(listed), np.int64)
     for at in range(len(listed)):
         mention = phrases.first_mention[listed[at]]
         sizes[at] = _spell(chars, tokens, phrases.first[mention], phrases.last[mention], parts[at])
+        initials[at] = _initials(chars, tokens, phrases.first[mention], phrases.last[mention])
         for part in parts[at, : sizes[at]]:
             signatures[at] |= 1 << (scatter(wide(part)) & 63)
     found = 0
     for doc in range(len(doc_listed) - 1):
         for short in range(doc_listed[doc], doc_listed[doc + 1]):
+            key = phrases.key[listed[short]]
             for long in range(doc_listed[doc], doc_listed[doc + 1]):
-                if signatures[short] & ~signatures[long] or sizes[short] >= sizes[long]:
-                    continue
-                inners[found], outers[found] = short, long
-                found += _is_within(parts[short, : sizes[short]], parts[long, : sizes[long]])
+                is_acronym = key == initials[long]
+                if is_acronym or not signatures[short] & ~signatures[long]:
+                    inners[found], outers[found] = short, long
+                    one, other = parts[short, : sizes[short]], parts[long, : sizes[long]]
+                    found += len(one) < len(other) and (is_acronym or _is_within(one, other))
     return inners[:found], outers[:found]
 
 
@@ -64,6 +68,16 @@ def _spell(chars: Chars, tokens: Tokens, first: int, last: int, parts: Ints) -> 
                 parts[size] = scatter(tokens.key[at]) if is_word else wide(chars[place])
                 size += 1
     return size
+
+
+@inner
+def _initials(chars: Chars, tokens: Tokens, first: int, last: int) -> int:
+    """The key that the phrase's acronym would have: that of EU for European Union."""
+    key = ord(" ")
+    for at in range(first, last + 1):
+        if not tokens.flags[at] & STOP:
+            key = key * BASE + wide(chars[tokens.start[at]])
+    return key
 
 
 @inner

@@ -22,7 +22,6 @@ from yaodian.keywords.ranker.trees import logistic
 from yaodian.keywords.selection import best_first
 from yaodian.modelfile import BUILT_IN, pack_model, read_model_bytes, unpack_model
 from yaodian.text import Analysis
-from yaodian.text.tags import USER_WORD
 
 LANGUAGES = ("zh", "en")
 KIND, VERSION = "keyword", 1
@@ -60,7 +59,7 @@ class Ranker(Method):
         candidates = find_candidates(analysis)
         parts = [
             _rank(self.of_language(language), candidates, wanted)
-            for language, wanted in by_language(candidates)
+            for language, wanted in by_language(analysis)
         ]
         return parts[0] if len(parts) == 1 else _merged(*parts)
 
@@ -74,17 +73,16 @@ class Ranker(Method):
         return limits
 
 
-def by_language(candidates: Candidates) -> Iterator[tuple[str, Bools]]:
+def by_language(analysis: Analysis) -> Iterator[tuple[str, Bools]]:
     """Each language of a batch, and which documents are in it."""
-    for language, wanted in zip(
-        LANGUAGES, (candidates.is_chinese, ~candidates.is_chinese), strict=True
-    ):
+    is_chinese = analysis.is_chinese
+    for language, wanted in zip(LANGUAGES, (is_chinese, ~is_chinese), strict=True):
         if wanted.any():
             yield language, wanted
 
 
 def _rank(model: LanguageModel, candidates: Candidates, wanted: Bools) -> Ranking:
-    analysis, phrases, _ = candidates
+    phrases = candidates.phrases
     shortlist = model.shortlist(candidates, wanted)
     listed, doc_listed, _ = shortlist
     features, _, inners, outers = model.describe(candidates, shortlist)
@@ -92,7 +90,7 @@ def _rank(model: LanguageModel, candidates: Candidates, wanted: Bools) -> Rankin
     order, _ = best_first(probability, doc_listed, np.diff(doc_listed).astype(np.int64))
     mention = phrases.first_mention[listed]
     first, last = phrases.first[mention], phrases.last[mention]
-    is_users = (analysis.tag[first] == USER_WORD) & (first == last)
+    is_users = candidates.is_users[first] & (first == last)
     forms = Listed(first, last, phrases.count[listed], is_users)
     score = without_repeats(probability, order, doc_listed, forms, inners, outers)
 

@@ -1,0 +1,87 @@
+"""Keywords on one core beside the fastest peers; start-up; two workers; memory on a long stream."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks import keywords_peers as peers
+from benchmarks.harness import best_seconds, load, print_table
+from yaodian.formats import to_record, write_records
+from yaodian.keywords import KeywordExtractor
+
+RACES = (
+    ("auto", "classify/thuc.dev", "opencc-jieba-pyo3 TextRank"),
+    ("ltwpr", "classify/thuc.dev", "opencc-jieba-pyo3 TextRank"),
+    ("rake", "keywords/inspec.dev", "rake-nltk"),
+    ("textrank", "keywords/inspec.dev", "rapid-textrank"),
+)
+YAODIAN = (sys.executable, "-m", "yaodian", "keywords")
+# A child's peak memory starts from its parent's, so a small process stands between.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
+
+
+def race(method: str, name: str, rival: str):
+    documents, extractor = load(name), KeywordExtractor(method)
+    peer = (peers.CHINESE | peers.ENGLISH)[rival]
+    theirs, batch, single = (
+        1e6 * best_seconds(work, 5) / len(documents)
+        for work in (
+            lambda: deque((peer(document, 10) for document in documents), 0),
+            lambda: deque(extractor.extract_many(documents), 0),
+            lambda: deque(map(extractor.extract, documents), 0),
+        )
+    )
+    ours = (f"{micros:.0f} µs, {theirs / micros:.1f}×" for micros in (batch, single))
+    return f"`{method}`", name, f"{rival}, {theirs:.0f} µs", *ours
+
+
+def process(*command, repeats: int = 1, **environment: str) -> tuple[str, str]:
+    """Wall-clock time and peak memory."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        arguments = [sys.executable, "-c", MEASURE, *map(str, command)]
+        megabytes = int(subprocess.check_output(arguments, env=os.environ | environment))
+        times.append(time.perf_counter() - began)
+    return f"{min(times):.2f} s", f"{megabytes} MB"
+
+
+def processes(folder: Path):
+    documents = load("classify/thuc.dev")
+    text = documents[0].text
+    yield (
+        "one article, very first run",
+        *process(*YAODIAN, "--text", text, NUMBA_CACHE_DIR=str(folder)),
+    )
+    yield "one article", *process(*YAODIAN, "--text", text, repeats=5)
+    one_liner = "import sys, jieba.analyse; print(jieba.analyse.extract_tags(sys.argv[1]))"
+    yield (
+        "one article, jieba's `extract_tags`",
+        *process(sys.executable, "-c", one_liner, text, repeats=5),
+    )
+    for count, workers in ((20_000, 2), (200_000, 1), (200_000, 2)):
+        path = folder / f"{count}.jsonl"
+        write_records(path, islice(cycle(map(to_record, documents)), count))
+        yield (
+            f"{count:,} articles, `--workers {workers}`",
+            *process(*YAODIAN, path, "--workers", workers),
+        )
+
+
+def main() -> None:
+    print_table(("method", "set", "peer", "`extract_many`", "`extract`"), (race(*r) for r in RACES))
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(("`yaodian keywords`", "time", "peak memory"), processes(Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
