@@ -13,7 +13,7 @@ from yaodian.events import find_events
 from yaodian.pipeline import Pipeline
 
 BATCH = 250
-ROUNDS = 9
+ROUNDS = 5
 
 
 def served_seconds(server: Server, path: str, bodies: list[bytes]) -> float:
