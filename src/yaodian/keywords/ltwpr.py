@@ -27,7 +27,7 @@ from yaodian.keywords.phrases import (
     spelling,
 )
 from yaodian.text import Analysis
-from yaodian.text.tags import CLAUSE_END, PLACE, VERBAL_NOUN
+from yaodian.text.tags import CLAUSE_END, PLACE, VERB, VERBAL_NOUN
 
 # A word that more than about one article in twelve has (问题, 公司) is a stop word, if no name.
 LEAST_IDF = 2.5
@@ -48,6 +48,7 @@ class Ltwpr(Method):
     window: int = 3  # words at distance 2 or less
     tolerance: float = 0.001
     compound_rounds: int = 3
+    keep_verbs: bool = True  # Chinese uses many as nouns: 萃取, 制裁
 
     def __post_init__(self) -> None:
         check_graph_options(self.window, self.damping, self.tolerance)
@@ -58,7 +59,8 @@ class Ltwpr(Method):
 
     def graph(self, analysis: Analysis) -> WordGraph:
         first, last = find_compounds(analysis, self.compound_rounds)
-        stands_alone = content_words(analysis.tokens, VERBAL_NOUN) & (
+        last_tag = VERB if self.keep_verbs else VERBAL_NOUN
+        stands_alone = content_words(analysis.tokens, last_tag) & (
             (analysis.idf > LEAST_IDF) | (analysis.tag <= PLACE)
         )
         kept = (first < last) | stands_alone.take(first)

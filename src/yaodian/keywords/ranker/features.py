@@ -67,7 +67,7 @@ Rows = NDArray[Any]
 _ROW = np.dtype([(name, np.float32) for name in FEATURES])
 LEAD_TOKENS = 80
 # Compounds would double the cost of this feature, and the candidates find them anyway.
-_LTWPR = Ltwpr(compound_rounds=0)
+_LTWPR = Ltwpr(compound_rounds=0, keep_verbs=False)
 
 
 class Shortlist(NamedTuple):
