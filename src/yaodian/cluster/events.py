@@ -22,7 +22,8 @@ from yaodian.cluster.receipts import Create, Receipt, made
 from yaodian.cluster.run import Run
 from yaodian.document import Document
 from yaodian.errors import OptionError
-from yaodian.events import Event, group_of, post_order
+from yaodian.events import Event, post_order
+from yaodian.formats import field_text
 
 # Called with posts and `by=`, as `find_events` is.
 Find = Callable[..., list[Event]]
@@ -78,7 +79,7 @@ def _sort_posts(
     while True:
         buckets: dict[int, list[bytes]] = defaultdict(list)
         for place, post in islice(numbered, _POSTS_AT_ONCE):
-            group = group_of(post, by)
+            group = field_text(post, by)
             has_groups |= group is not None
             buckets[zlib.crc32(to_line(group or "")) % count].append(to_line((place, post)))
         if not buckets:
@@ -94,7 +95,7 @@ def _find_in_bucket(
 
     def make(create: Create) -> dict[str, Any]:
         places, posts = zip(*_posts_in(folder, spans), strict=True)
-        if any(group_of(post, by) is not None for post in posts):
+        if any(field_text(post, by) is not None for post in posts):
             events = find(posts, by=by)
         else:  # Only the posts that lack the field. Alone, they would look like a mistyped --by.
             events = [replace(event, group="") for event in find(posts, by=None)]

@@ -1,7 +1,7 @@
 """Posts to a dated list of what happened."""
 
 from yaodian.events.event import Event
-from yaodian.events.finding import Order, event_labels, find_events, group_of, in_order, post_order
+from yaodian.events.finding import Order, event_labels, find_events, in_order, post_order
 from yaodian.events.paper import Paper
 
 __all__ = [
@@ -10,7 +10,6 @@ __all__ = [
     "Paper",
     "event_labels",
     "find_events",
-    "group_of",
     "in_order",
     "post_order",
 ]

@@ -20,7 +20,7 @@ from yaodian.events.paper import Paper
 from yaodian.events.standing import StandingTags
 from yaodian.events.timeline import influence, seconds_of
 from yaodian.events.vectors import vectorize
-from yaodian.formats import as_documents, to_record
+from yaodian.formats import as_documents, field_text
 from yaodian.kernels import Doubles, Ints
 from yaodian.keywords import KeywordExtractor
 from yaodian.text import Analyzer
@@ -76,11 +76,6 @@ def post_order(post: Document) -> tuple[Any, ...]:
     return _post_order(float(seconds_of([post])[0]), post)
 
 
-def group_of(post: Document, by: str) -> str | None:
-    value = to_record(post).get(by, (post.row or {}).get(by))
-    return None if value is None else str(value)
-
-
 def event_labels(
     documents: Iterable[Any],
     *,
@@ -123,23 +118,36 @@ def _group(
     for inside in map(np.array, places.values()):
         own = [posts[at] for at in inside]
         kept, copy_of = np.unique(originals(own), return_inverse=True)
-        distinct, times = [own[at] for at in kept], seconds[inside[kept]]
-        plain = list(map(StandingTags(distinct, times).removed, distinct))
-        labels = np.zeros(1, np.int32)
-        result.centrality[inside[kept]] = 0
-        if len(distinct) > 1:
-            rows = vectorize(map(with_headings, plain), analyzer, workers)
-            if paper:
-                labels = paper.cluster(distinct, times, granularity, analyzer)
-            else:
-                labels = auto.cluster(rows, times, granularity)
-            result.centrality[inside[kept]] = centrality(rows, labels).clip(min=0)
-        for at, post in zip(inside[kept].tolist(), plain, strict=True):
+        distinct = inside[kept]
+        plain, labels, result.centrality[distinct] = _cluster(
+            [own[at] for at in kept], seconds[distinct], paper, granularity, analyzer, workers
+        )
+        for at, post in zip(distinct.tolist(), plain, strict=True):
             result.plain[at] = post
         first_post = np.unique(labels[copy_of], return_index=True)[1]
         result.labels[inside] = inside[first_post][labels[copy_of]]
         result.influence[inside] = influence(own)
     return result._replace(labels=np.unique(result.labels, return_inverse=True)[1].astype(np.int32))
+
+
+def _cluster(
+    posts: list[Document],
+    seconds: Doubles,
+    paper: Paper | None,
+    granularity: float,
+    analyzer: Analyzer,
+    workers: int | None,
+) -> tuple[list[Document], Ints, Doubles]:
+    """Distinct posts without their standing tags, their events, and how central each is."""
+    plain = list(map(StandingTags(posts, seconds).removed, posts))
+    if len(posts) == 1:
+        return plain, np.zeros(1, np.int32), np.zeros(1)
+    rows = vectorize(map(with_headings, plain), analyzer, workers)
+    if paper:
+        labels = paper.cluster(posts, seconds, granularity, analyzer)
+    else:
+        labels = auto.cluster(rows, seconds, granularity)
+    return plain, labels, centrality(rows, labels).clip(min=0)
 
 
 def _checked(method: str | Paper, granularity: float) -> Paper | None:
@@ -169,7 +177,7 @@ def _in_time_order(documents: list[Document]) -> tuple[list[Document], Ints, Dou
 def _values(posts: Sequence[Document], by: str | None) -> list[str | None]:
     if by is None:
         return [None] * len(posts)
-    values = [group_of(post, by) for post in posts]
+    values = [field_text(post, by) for post in posts]
     if posts and all(value is None for value in values):
         raise OptionError(f"no post has a value for {by!r}; `yaodian convert` shows their fields")
     return [value or "" for value in values]

@@ -7,7 +7,7 @@ from yaodian.formats.jsonfiles import json_line, parse_line
 from yaodian.formats.objects import as_documents
 from yaodian.formats.pages import read_page
 from yaodian.formats.reading import Reader, read
-from yaodian.formats.records import to_record
+from yaodian.formats.records import field_text, to_record
 from yaodian.formats.sources import Source
 from yaodian.formats.times import parse_time
 from yaodian.formats.writing import output_format, write_records, write_results
@@ -19,6 +19,7 @@ __all__ = [
     "Source",
     "as_documents",
     "decode",
+    "field_text",
     "json_line",
     "output_format",
     "parse_line",

@@ -163,3 +163,9 @@ def json_ready(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return json_ready(value.tolist())
     return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def field_text(document: Document, name: str) -> str | None:
+    """A field, or a column of the row that the document came from, as the name of a group."""
+    value = to_record(document).get(name, (document.row or {}).get(name))
+    return None if value is None or value == "" else str(value)

@@ -5,7 +5,7 @@ from typing import Any
 
 from yaodian.document import Document
 from yaodian.errors import InputError
-from yaodian.formats import to_record
+from yaodian.formats import field_text
 from yaodian.keywords.extractor import Count, KeywordExtractor
 
 # How much of an ISO time names the group.
@@ -34,5 +34,4 @@ def overall_records(
 def _group_of(document: Document, by: str) -> str | None:
     if by in TIME_GROUPS:
         return document.time.isoformat()[: TIME_GROUPS[by]] if document.time else None
-    value = to_record(document).get(by, (document.row or {}).get(by))
-    return None if value in (None, "") else str(value)
+    return field_text(document, by)
