@@ -1,6 +1,8 @@
 """What every benchmark and training script shares: the labelled sets, a clock and a table."""
 
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -9,6 +11,12 @@ from yaodian.document import Document
 from yaodian.formats import read
 
 SHARED = Path(os.environ.get("YAODIAN_SHARED", Path(__file__).parents[2] / "shared"))
+# A child's peak memory starts from its parent's, so a small process stands between.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
 
 
 def load(name: str) -> list[Document]:
@@ -24,6 +32,17 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.process_time() - began)
     return min(times)
+
+
+def process(*command, repeats: int = 1, **environment: str) -> tuple[str, str]:
+    """Wall-clock time and peak memory."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        arguments = [sys.executable, "-c", MEASURE, *map(str, command)]
+        megabytes = int(subprocess.check_output(arguments, env=os.environ | environment))
+        times.append(time.perf_counter() - began)
+    return f"{min(times):.2f} s", f"{megabytes} MB"
 
 
 def print_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:

@@ -1,16 +1,13 @@
 """Keywords on one core beside the fastest peers; start-up; two workers; memory on a long stream."""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import deque
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks import keywords_peers as peers
-from benchmarks.harness import best_seconds, load, print_table
+from benchmarks.harness import best_seconds, load, print_table, process
 from yaodian.formats import to_record, write_records
 from yaodian.keywords import KeywordExtractor
 
@@ -21,12 +18,6 @@ RACES = (
     ("textrank", "keywords/inspec.dev", "rapid-textrank"),
 )
 YAODIAN = (sys.executable, "-m", "yaodian", "keywords")
-# A child's peak memory starts from its parent's, so a small process stands between.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
-"""
 
 
 def race(method: str, name: str, rival: str):
@@ -42,17 +33,6 @@ def race(method: str, name: str, rival: str):
     )
     ours = (f"{micros:.0f} µs, {theirs / micros:.1f}×" for micros in (batch, single))
     return f"`{method}`", name, f"{rival}, {theirs:.0f} µs", *ours
-
-
-def process(*command, repeats: int = 1, **environment: str) -> tuple[str, str]:
-    """Wall-clock time and peak memory."""
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        arguments = [sys.executable, "-c", MEASURE, *map(str, command)]
-        megabytes = int(subprocess.check_output(arguments, env=os.environ | environment))
-        times.append(time.perf_counter() - began)
-    return f"{min(times):.2f} s", f"{megabytes} MB"
 
 
 def processes(folder: Path):
