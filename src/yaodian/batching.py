@@ -17,6 +17,7 @@ from typing import TypeVar
 from yaodian.document import Document
 from yaodian.errors import OptionError
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Large enough to hide the cost of a kernel call, small enough to stay in the processor's cache.
@@ -76,17 +77,24 @@ def map_batches(
     if len(head) < 2:
         yield from map(work, chain(head, stream))
         return
+    yield from map_ahead(work, chain(head, stream), threads, ahead=2 * threads)
+
+
+def map_ahead(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
+) -> Iterator[Result]:
+    """`map` on threads, in order, with a bounded number of items taken ahead of the results."""
     pool = ThreadPoolExecutor(threads, thread_name_prefix="yaodian")
     pending: deque[Future[Result]] = deque()
     try:
-        for batch in chain(head, stream):
-            pending.append(pool.submit(work, batch))
-            if len(pending) > 2 * threads:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def map_documents(

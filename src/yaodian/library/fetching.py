@@ -4,9 +4,7 @@ import base64
 import threading
 import time
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, NamedTuple, Self, TypeVar
@@ -16,6 +14,7 @@ import httpx
 from protego import Protego
 
 from yaodian import __version__
+from yaodian.batching import map_ahead
 from yaodian.errors import InputError, OptionError
 from yaodian.library.addresses import Guard, PrivateAddressError, Resolver, resolve
 
@@ -265,17 +264,7 @@ class Fetcher:
 
 def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map`, a few items at once, so that one slow host does not hold up the others."""
-    pool = ThreadPoolExecutor(THREADS, thread_name_prefix="yaodian-fetch")
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 4 * THREADS:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    return map_ahead(work, items, THREADS, ahead=4 * THREADS)
 
 
 def _parsed(url: str, base: httpx.URL | None = None) -> httpx.URL:
