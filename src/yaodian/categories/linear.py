@@ -174,7 +174,7 @@ def as_stored(values: np.ndarray) -> Floats:
 def softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
-    return odds  # type: ignore[no-any-return]
+    return odds
 
 
 @kernel

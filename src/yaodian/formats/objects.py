@@ -54,7 +54,7 @@ def _items(items: Any) -> Iterable[Any]:
     if isinstance(items, str | bytes | os.PathLike | Document | Mapping):
         return [items]
     if hasattr(items, "iter_rows"):  # Polars
-        return items.iter_rows(named=True)  # type: ignore[no-any-return]
+        return items.iter_rows(named=True)
     if hasattr(items, "to_batches"):  # Arrow
         return (row for batch in items.to_batches(_FRAME_ROWS) for row in batch.to_pylist())
     if hasattr(items, "iterrows"):  # pandas

@@ -58,7 +58,7 @@ class Library:
         self.close()
 
     def __len__(self) -> int:
-        return self._database.rows("SELECT count(*) FROM documents")[0][0]  # type: ignore[no-any-return]
+        return self._database.rows("SELECT count(*) FROM documents")[0][0]
 
     def __bool__(self) -> bool:
         return True

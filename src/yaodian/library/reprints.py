@@ -83,7 +83,7 @@ def story_of(connection: sqlite3.Connection, sketch: Sketch, number: int) -> int
     """The story that the document with this number reprints, or else a new one of that number."""
     for story, bins in connection.execute(_FIND, sketch.bands).fetchall():
         if likeness(sketch.bins, bins) >= SAME_STORY:
-            return story  # type: ignore[no-any-return]
+            return story
     connection.execute("INSERT INTO stories VALUES (?, ?)", (number, sketch.bins))
     connection.executemany("REPLACE INTO bands VALUES (?, ?)", [(b, number) for b in sketch.bands])
     return number

@@ -54,7 +54,7 @@ def _kinds() -> Bytes:
 def stems(words: list[str]) -> list[str]:
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english")
-    return _local.stemmer.stemWords(words)  # type: ignore[no-any-return]
+    return _local.stemmer.stemWords(words)
 
 
 def unaccented(text: str) -> str:
