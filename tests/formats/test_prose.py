@@ -73,17 +73,6 @@ def test_windows_1252_is_still_read(text):
     assert decode(text.encode("cp1252")) == text
 
 
-@pytest.mark.parametrize("line", ["芯片", "芯片 10 n\r\n", "AI\n芯片\n"])
-def test_a_list_that_is_both_gbk_and_utf8_is_not_misread(tmp_path, line):
-    path = tmp_path / "words.txt"
-    path.write_bytes(line.encode("gbk"))
-    with pytest.raises(InputError, match="too short to tell GBK from UTF-8"):
-        read_entries(path)
-    for encoding in "utf-8", "utf-8-sig":
-        path.write_bytes(line.encode(encoding))
-        assert read_entries(path) == line.splitlines()
-
-
 @pytest.mark.parametrize("word", ["café", "β-blocker", "Москва", "piñón"])
 def test_short_utf8_lists_are_read(tmp_path, word):
     (tmp_path / "words.txt").write_text(word, "utf-8")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from yaodian import formats
-from yaodian.cli.inputs import Inputs, _warn_of_odd_cell
+from yaodian.cli.inputs import Inputs, warn_of_odd_cell
 from yaodian.cli.outputs import Output
 from yaodian.cluster import Job, PartsFolder, Run, connect, describe_options, find_results
 from yaodian.errors import InputError, OptionError
@@ -110,7 +110,7 @@ class Cluster:
         self, inputs: Inputs, output: Output, need_times: bool = False, name_odd_cells: bool = False
     ) -> Iterator[Run]:
         reader = replace(inputs.reader(need_times), on_error=_name_error)
-        reader.on_unread = _warn_of_odd_cell if need_times or name_odd_cells else None
+        reader.on_unread = warn_of_odd_cell if need_times or name_odd_cells else None
         files, missing = _files(inputs, reader)
         # The names that led to no file have been reported, and need not be again.
         inputs.sources = [file.name for file in files]

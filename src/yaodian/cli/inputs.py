@@ -88,7 +88,7 @@ class Inputs:
         """
         reader = self.reader(need_times)
         if need_times or name_odd_cells:
-            reader.on_unread = _warn_of_odd_cell
+            reader.on_unread = warn_of_odd_cell
         found = [source for source in self._find() if not _belongs_to(without, source)]
         files = [source for source in found if isinstance(source, Source)]
         return self._errors.around(with_progress(reader.documents(map(self._open, found)), files))
@@ -191,7 +191,7 @@ def _column_choice(choice: str) -> tuple[str, str]:
     return name.strip().lower(), column.strip()
 
 
-def _warn_of_odd_cell(error: YaodianError) -> None:
+def warn_of_odd_cell(error: YaodianError) -> None:
     log.warning("%s. Such cells are kept as text", error)
 
 

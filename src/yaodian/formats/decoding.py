@@ -23,12 +23,6 @@ _ENCODINGS = (
 _SUPERSETS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "gb2312": "gb18030", "gbk": "gb18030"}
 # Windows-1252 decodes nearly any bytes. These would come out as â€™, Ã© or ðŸ, which nobody types.
 _ONLY_IN_UTF8 = re.compile(rb"\xe2[\x80\x82\x84]|[\xc2\xc3][\xa0-\xbf]|\xf0\x9f")
-# A few Chinese words in GBK are valid UTF-8 as well: 芯片 would come out as оƬ.
-# Accented Latin letters alone, as in piñón, are not suspect.
-_GBK_OR_UTF8 = re.compile(
-    rb"(?s)(?=.*(?:[\xc6-\xdf].[\xc2-\xdf]|[\xc2-\xdf].[\xc6-\xdf]))"
-    rb"(?:[\xc2-\xdf][\xa1-\xbf]|[\0-\x7f])*+"
-)
 
 
 def encoding_of(sample: bytes, encoding: str | None = None) -> str:
@@ -74,14 +68,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def read_entries(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
     """The lines of a word, stop, synonym or tag list, trimmed and without the empty ones."""
-    data = Path(path).read_bytes()
-    if encoding is None and _GBK_OR_UTF8.fullmatch(data):
-        raise InputError(
-            f"{path}: the list is too short to tell GBK from UTF-8; "
-            "save it as UTF-8 with a byte-order mark"
-        )
     try:
-        text = decode(data, encoding)
+        text = decode(Path(path).read_bytes(), encoding)
     except InputError:
         raise InputError(f"{path}: this is not readable text; save the list as UTF-8") from None
     return [entry for line in text.splitlines() if (entry := line.strip())]

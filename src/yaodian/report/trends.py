@@ -10,8 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from yaodian.events.standing import StandingTags
-from yaodian.events.timeline import seconds_of
+from yaodian.events import StandingTags, seconds_of
 from yaodian.keywords import Keyword
 from yaodian.pipeline import Annotation
 from yaodian.report.periods import Periods
