@@ -1,26 +1,27 @@
-import hashlib
 import json
 import os
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 
-settings.register_profile("yaodian", derandomize=True, deadline=None, max_examples=60)
+# YAODIAN_FUZZ_EXAMPLES=5000 makes every property test a long run on fresh random input.
+FUZZ_EXAMPLES = int(os.environ.get("YAODIAN_FUZZ_EXAMPLES", 0))
+
+settings.register_profile(
+    "yaodian",
+    derandomize=not FUZZ_EXAMPLES,
+    deadline=None,
+    max_examples=FUZZ_EXAMPLES or 60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("yaodian")
 
-
-def kernel_cache_folder():
-    # Numba notices an edit only in a kernel's own file, not in the files that it calls into.
-    sources = (path.read_bytes() for path in sorted((ROOT / "src").rglob("*.py")))
-    digest = hashlib.sha256(b"".join(source for source in sources if b"kernel" in source))
-    return ROOT / ".numba_cache" / digest.hexdigest()[:16]
-
-
-os.environ.setdefault("NUMBA_CACHE_DIR", str(kernel_cache_folder()))
+# Kernels with bounds checks are slower, so they are kept apart from those of ordinary runs.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / ".numba_cache"))
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 

@@ -11,6 +11,8 @@ from llvmlite import ir
 from numba.core import cgutils, event
 from numpy.typing import NDArray
 
+from yaodian.kernelcache import cache_for
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Bools = NDArray[np.bool_]
@@ -30,7 +32,9 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wra
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls: on first use, without the GIL, cached on disk."""
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    compiled._cache = cache_for(function)
+    return cast(Function, compiled)
 
 
 def subkernel(function: Function) -> Function:

@@ -12,6 +12,7 @@ import typer
 
 from yaodian import __version__
 from yaodian.cli.groups import flatten_groups
+from yaodian.cli.interrupts import ending_on_signals
 from yaodian.errors import YaodianError
 
 # A command's words, and its function as module.name under yaodian.cli.
@@ -56,7 +57,16 @@ class Messages(logging.StreamHandler):  # type: ignore[type-arg]
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 1 when done but some input was unreadable, 2 when nothing was done."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is not None:
+        _run(arguments)
+    with ending_on_signals():
+        try:
+            _run(sys.argv[1:])
+        finally:
+            _drop_unwritable_output()
+
+
+def _run(arguments: list[str]) -> NoReturn:
     # Loading Numba makes many objects and no garbage; looking for it takes a sixth of start-up.
     gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -77,6 +87,15 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     finally:
         log.removeHandler(messages)
     sys.exit(1 if messages.skipped_input else 0)
+
+
+def _drop_unwritable_output() -> None:
+    """After a full disk or a closed pipe, Python would try again at exit and print a traceback."""
+    for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _describe(error: Exception) -> str:

@@ -15,6 +15,8 @@ from yaodian.text.tags import CLAUSE_END, SPACE
 
 # White space that ends a clause, so that no phrase runs through the place of a link.
 _BLANK = ord("\f")
+# A search that fails tries every start, so it gets this far past its cue and no further.
+_SEARCHED = 80
 
 
 class Text(NamedTuple):
@@ -65,7 +67,11 @@ def _blank_noise(text: Text) -> None:
         _, pattern, look_back, look_ahead, reads_case = rules[cue]
         subject = text.source if reads_case else folded
         if look_back:
-            match = pattern.search(subject, max(at - look_back, blanked_to), at + look_ahead)
+            earliest = max(at - look_back, blanked_to)
+            earliest = subject.rfind("\n", earliest, at) + 1 or earliest
+            match = pattern.search(subject, earliest, at + min(look_ahead, _SEARCHED))
+            if match and look_ahead > _SEARCHED and match.start() <= at:
+                match = pattern.match(subject, match.start(), at + look_ahead)
         else:
             match = pattern.match(subject, at, at + look_ahead)
         if match and match.start() <= at < match.end():

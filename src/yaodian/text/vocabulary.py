@@ -37,8 +37,6 @@ def word_list(entries: WordList, option: str) -> list[str]:
     """The entries of a list or a file, with the word alone added for each of jieba's lines."""
     words = []
     for entry in _lines(entries, option):
-        if not isinstance(entry, str):
-            raise OptionError(f"{option} takes strings, not {entry!r}")
         if not (entry := _checked(entry, option)):
             continue
         # "Mate 60" and "vitamin d" look like jieba's lines, so the whole line counts too.
@@ -72,7 +70,9 @@ def _lines(
     return lines
 
 
-def _checked(entry: str, option: str) -> str:
+def _checked(entry: object, option: str) -> str:
+    if not isinstance(entry, str):
+        raise OptionError(f"{option} takes strings, not {entry!r}")
     if len(entry) > LONGEST_ENTRY:
         raise OptionError(
             f"an entry in {option} has {len(entry):,} characters and the limit is "

@@ -25,6 +25,8 @@ from yaodian.text.tags import STANDS_ALONE
 
 # The trees start from these log-odds, about the share of shortlisted phrases that are tags.
 BASE_ODDS = -3.0
+# Shortlisted phrases are compared in pairs, so their number in one document needs a bound.
+LONGEST_SHORTLIST = 2000
 _TABLE_COLUMNS = {"news": 3, "tagged": 1, "record": 2, "own": 2}
 
 
@@ -51,10 +53,11 @@ class LanguageModel:
         limits = wanted * np.int64(self.shortlist_size)
         listed, doc_listed = best_first(np.exp(score), phrases.doc_phrase, limits)
         if (analysis.flags & STANDS_ALONE).any():
-            # Every tag of the user's own list is scored, however little the first cut likes it.
+            # The tags of the user's own list are scored, however little the first cut likes them.
             kept = analysis.flags[phrases.first[phrases.first_mention]] & STANDS_ALONE != 0
             kept[listed] = True
-            listed, doc_listed = best_first(np.exp(score) * kept, phrases.doc_phrase, limits << 24)
+            limits = wanted * np.int64(LONGEST_SHORTLIST)
+            listed, doc_listed = best_first(np.exp(score) * kept, phrases.doc_phrase, limits)
         return Shortlist(listed, doc_listed, score[listed])
 
     def describe(self, candidates: Candidates, shortlist: Shortlist) -> Described:
@@ -99,7 +102,8 @@ class LanguageModel:
             part("trees.leaf", np.float32, count, 1 << DEPTH),
         )
         size = int(settings["shortlist_size"])
-        if not (np.isin(trees.feature, range(len(FEATURES))).all() and 0 < size <= 1000):
+        knows_features = np.isin(trees.feature, range(len(FEATURES))).all()
+        if not (knows_features and 0 < size <= LONGEST_SHORTLIST):
             raise ValueError("a tree or the shortlist is out of range")
         tables = {}
         for name, columns in _TABLE_COLUMNS.items():
