@@ -8,8 +8,10 @@ from yaodian.text.noise import RULES
 
 # What the tokenizer and the noise rules branch on. Random code points alone would reach little.
 PIECES = [
-    *"芯片 量产 中国 海军 发展中国家 埃隆 马斯克 米苏 拉塔 曹星 如 的 了 臺灣 亿元 张三 𠮷 早安".split(),
-    *"the of a s 's U.S. Dr. GPT-4 C++ C# .NET AT&T GPUs cities Heat pump WHO İ ß ﬁ ＡＩ 3 3.5".split(),
+    *"芯片 量产 中国 海军 发展中国家 埃隆 马斯克 米苏 拉塔 曹星 如".split(),
+    *"的 了 臺灣 亿元 张三 𠮷 早安".split(),
+    *"the of a s 's U.S. Dr. GPT-4 C++ C# .NET AT&T".split(),
+    *"GPUs cities Heat pump WHO İ ß ﬁ ＡＩ 3 3.5".split(),
     *"《》【】·-.'#@/+&%，。、！：“”()[]<>…_\"*^",
     *" \n\r\t\f\0\x85\u2028\u3000\u200b\u00ad\u0301\ufeff\ud800\udfff😀\U0010ffff",
     *["http://t.cn/A6x", "a@b.com", "//@张三:", "[哈哈]", "（记者 张三）", "By Ann Lee", "<br>"],

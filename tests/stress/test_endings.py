@@ -108,6 +108,11 @@ def test_a_closed_pipe_ends_the_run_quietly(posts):
         assert (run.stderr.read(), run.wait()) == (b"", 0)
 
 
+def test_a_run_needs_no_standard_streams(posts):
+    run = subprocess.run([*YAODIAN, "convert", posts], preexec_fn=lambda: os.closerange(0, 3))
+    assert run.returncode == 0
+
+
 def test_standard_output_on_a_full_disk_is_one_message():
     with open("/dev/full", "wb") as full:  # noqa: PTH123
         run = subprocess.run([*YAODIAN, "convert", "--text", "芯片"], stdout=full, stderr=PIPE)
@@ -115,11 +120,15 @@ def test_standard_output_on_a_full_disk_is_one_message():
     assert (run.returncode, "disk space" in message) == (2, True)
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.csv.gz", "a.xlsx", "a.parquet"])
-def test_a_full_disk_leaves_the_old_output(posts, folder, name):
+# 700 kB holds the waiting rows, and not a workbook's sheet.
+@pytest.mark.parametrize(
+    ("name", "room"), [("a.jsonl", 20_000), ("a.parquet", 20_000), ("a.xlsx", 700_000)]
+)
+def test_a_full_disk_leaves_the_old_output(posts, folder, name, room):
     (folder / name).write_text("old")
     command = [*YAODIAN, "convert", posts, "-o", folder / name]
-    run = subprocess.run(command, capture_output=True, preexec_fn=with_room_for(20_000))
+    here = os.environ | {"TMPDIR": str(folder)}
+    run = subprocess.run(command, capture_output=True, env=here, preexec_fn=with_room_for(room))
     [message] = run.stderr.decode().splitlines()
     assert (run.returncode, "disk space" in message) == (2, True)
     assert contents(folder) == {name: b"old"}

@@ -18,15 +18,15 @@ NAMES = (
     "id title text keywords label time author url link_titles repost_of likes 微博正文 发布时间 "
     "点赞数 转发数 微博id 是否为原创微博 源微博正文 话题 user retweet weibo created_at data extra"
 ).split()
-TIME_PIECES = (
-    "2024 24 0 1 02 13 31 60 9999 99999999999999999999 年 月 日 时 点 分 秒 - / . : T Z +08:00 +99 "
-    "GMT May Wed am pm 下午 昨天 刚刚 分钟前 天前 ago days ٣ ² 二〇 十 1e9 nan"
-).split() + [" "]
-TAGS = (
-    "<html> <body> <h1> </h1> <title> </title> <p> </p> <div> </div> <article> <table> <td> <a> "
+TIME_PIECES = [
+    *"2024 24 0 1 02 13 31 60 9999 99999999999999999999 年 月 日 时 点 分 秒 - / . : T Z "
+    "+08:00 +99 GMT May Wed am pm 下午 昨天 刚刚 分钟前 天前 ago days ٣ ² 二〇 十 1e9 nan".split(),
+    " ",
+]
+TAGS = [
+    *"<html> <body> <h1> </h1> <title> </title> <p> </p> <div> </div> <article> <table> <td> <a> "
     "<br> <!-- --> <script> </script> <svg> <time> &#0; &#xD800; <?xml?> <![CDATA[ 2024-13-45 "
-    "2024年5月1日 芯片今天量产，工厂已经开工。"
-).split() + [
+    "2024年5月1日 芯片今天量产，工厂已经开工。".split(),
     '<meta charset="utf-16">',
     '<meta charset="hex">',
     '<meta property="og:url" content="http://[">',
@@ -53,8 +53,9 @@ def values(odd):
     leaves = st.none() | st.booleans() | st.integers() | st.floats() | odd.phrase | times
     return st.recursive(
         leaves,
-        lambda inner: st.lists(inner, max_size=2)
-        | st.dictionaries(st.sampled_from(NAMES), inner, max_size=3),
+        lambda inner: (
+            st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(NAMES), inner, max_size=3)
+        ),
         max_leaves=4,
     )
 

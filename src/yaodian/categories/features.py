@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yaodian.document import Document
+from yaodian.document import MAX_DOCUMENT_CHARS, Document
 from yaodian.kernels import Bools, Bytes, Chars, Ints, Keys, inner, kernel
 from yaodian.text import Text, clean
 from yaodian.text.hashing import BASE, scatter
@@ -59,12 +59,13 @@ class Counts(NamedTuple):
 
 
 def with_keywords_in_title(documents: Sequence[Document]) -> list[Document]:
-    return [
-        replace(document, title=_FIELD_BREAK.join([document.title, *document.keywords]))
-        if document.keywords
-        else document
-        for document in documents
-    ]
+    return [_with_keywords(document) if document.keywords else document for document in documents]
+
+
+def _with_keywords(document: Document) -> Document:
+    """Keywords are left out where they would take the document past the limit of size."""
+    room = MAX_DOCUMENT_CHARS - len(document.text)
+    return replace(document, title=_FIELD_BREAK.join([document.title, *document.keywords])[:room])
 
 
 def cleaned(documents: Sequence[Document], keep_noise: bool = False) -> Text:

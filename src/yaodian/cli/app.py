@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -59,6 +60,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 1 when done but some input was unreadable, 2 when nothing was done."""
     if arguments is not None:
         _run(arguments)
+    _stand_in_for_closed_streams()
     with ending_on_signals():
         try:
             _run(sys.argv[1:])
@@ -87,6 +89,13 @@ def _run(arguments: list[str]) -> NoReturn:
     finally:
         log.removeHandler(messages)
     sys.exit(1 if messages.skipped_input else 0)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """A service or a scheduled task may be started without them."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def _drop_unwritable_output() -> None:

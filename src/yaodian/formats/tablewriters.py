@@ -4,7 +4,9 @@ import csv
 import io
 import re
 import tempfile
+import traceback
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from typing import IO, Any
@@ -39,7 +41,7 @@ def write_table(
         if kind == "parquet":
             _write_parquet(file, spool)
         elif kind == "xlsx":
-            _write_xlsx(file, spool)
+            _write_xlsx(file, spool, scratch_folder)
         else:
             _write_csv(file, spool, "," if kind == "csv" else "\t")
 
@@ -57,9 +59,7 @@ def _csv_cell(value: Any) -> Any:
     return guarded(str(value)) if type(value) in (str, int) else value
 
 
-def _write_xlsx(file: IO[bytes], spool: Spool) -> None:
-    import xlsxwriter
-
+def _write_xlsx(file: IO[bytes], spool: Spool, scratch_folder: Path) -> None:
     lengths = [len(name) for name in spool.header]
     for row in spool.rows():
         lengths = [max(most, _units(cell)) for most, cell in zip(lengths, row, strict=True)]
@@ -68,8 +68,7 @@ def _write_xlsx(file: IO[bytes], spool: Spool) -> None:
     parts = [1 if length <= MAX_CELL_UNITS else -(-length // step) for length in lengths]
     if sum(parts) > MAX_COLUMNS:
         raise LimitError(f"a sheet holds {MAX_COLUMNS:,} columns; write .csv or .parquet")
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # Same results, same bytes.
+    with _workbook(file, scratch_folder) as book:
         sheet = _Sheet(book)
         sheet.write_header(spool.header, lengths, parts)
         for number, row in enumerate(spool.rows(), 1):
@@ -81,6 +80,26 @@ def _write_xlsx(file: IO[bytes], spool: Spool) -> None:
                 else:
                     sheet.write(number, column, cell)
                 column += count
+
+
+@contextmanager
+def _workbook(file: IO[bytes], scratch_folder: Path) -> Iterator[Any]:
+    """After an error, XlsxWriter's own `with` would go on writing, and leave its scratch files."""
+    import xlsxwriter
+
+    # Zipped in memory, since a ZipFile that fails on a full disk fails again when it is collected.
+    zipped = io.BytesIO()
+    with tempfile.TemporaryDirectory(".part", ".", scratch_folder, True) as parts:
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": parts}
+        book = xlsxwriter.Workbook(zipped, options)
+        book.set_properties({"created": datetime(2000, 1, 1)})  # Same results, same bytes.
+        yield book
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            traceback.clear_frames(error.args[0].__traceback__)
+            raise error.args[0] from None
+    file.write(zipped.getbuffer())
 
 
 def _units(cell: Any) -> int:
