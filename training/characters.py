@@ -24,6 +24,7 @@ PUNCTUATION = {
     tags.SENTENCE_END: ".。!?…",
     tags.CLAUSE_END: ",;\f",
     tags.QUOTE: "\"'#",
+    tags.PAUSE: "丨",  # a Han character, but in practice a bar between two headings
     tags.LINK: "-·",
     tags.UNIT: "%‰‱°℃℉™®℠",
 }

@@ -77,13 +77,15 @@ RECIPES = {
 }
 # These documents see only other sources' tags, so that the trees can also do without a memory.
 FOREIGN_SHARE = 0.3
-# Users also bring bare texts, short posts and headlines, so articles are learned again as such.
+# Users also bring bare texts, posts, feed items and headlines, so articles are learned as such too.
 _LEAD = re.compile(r".{0,160}(?:[。！？]|\. )|.{0,160}", re.DOTALL)
+_SENTENCE = re.compile(r".{0,200}?(?:[。！？]|\. )|.{0,200}", re.DOTALL)
 SHORTENINGS = (
     (lambda article: replace(article, title=""), 0.2),
-    (lambda article: replace(article, title="", text=_LEAD.match(article.text)[0]), 0.2),
-    (lambda article: replace(article, text=""), 0.1),
-    (lambda article: replace(article, title="", text=article.title), 0.1),
+    (lambda article: replace(article, title="", text=_LEAD.match(article.text)[0]), 0.15),
+    (lambda article: replace(article, text=_SENTENCE.match(article.text)[0]), 0.15),
+    (lambda article: replace(article, text=""), 0.05),
+    (lambda article: replace(article, title="", text=article.title), 0.05),
 )
 # The first cut needs only a sample of the phrases that are not tags.
 NEGATIVE_SHARE = 0.08

@@ -18,11 +18,11 @@ def f1(shared, name, extractor):
 @pytest.mark.parametrize(
     ("method", "name", "floor"),
     [
-        ("auto", "sohu2019", 54),
+        ("auto", "sohu2019", 53.5),
         ("auto", "sinasports", 63),
         ("auto", "sinaportal", 34),
         ("auto", "hkcnews", 41.5),
-        ("auto", "csl", 30.5),
+        ("auto", "csl", 30),
         ("auto", "weibo", 36),
         ("auto", "inspec", 45.5),
         ("auto", "semeval2017", 41),

@@ -59,6 +59,11 @@ def test_one_form_of_a_name_is_returned():
     assert sum(keyword.text in ("HPU", "Harbour Pilots Union") for keyword in found) == 1
 
 
+def test_a_headline_with_one_sentence():
+    found = yaodian.extract_keywords("保护区为候鸟增设了观测点。", title="湿地迎来候鸟", k=2)
+    assert "候鸟" in [keyword.text for keyword in found]
+
+
 def test_a_bracketed_headline_counts_as_the_title():
     body = "市区今天多云，码头和大桥照常通行，游客可以前往灯塔和花园参观。"
     assert names(f"【灯塔】{body}")[0] == "灯塔"

@@ -18,7 +18,7 @@ log = logging.getLogger("yaodian")
 
 # Rich lays a table out whole, so a long run is shown as one table after another.
 _PAGE_ROWS = 200
-_SHORTENED = {"document": 40, "text": 80, "post_ids": 40}
+_SHORTENED = {"document": 40, "text": 80, "summary": 24, "post_ids": 40}
 _LONGEST_CELL = 2000
 _NARROWEST_COLUMN, _NARROWEST_TEXT = 16, 36
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

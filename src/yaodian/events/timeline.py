@@ -7,10 +7,11 @@ from datetime import datetime
 import numpy as np
 
 from yaodian.document import BEIJING, Document
+from yaodian.errors import InputError
 from yaodian.kernels import Doubles
 
 DAY = 86_400.0
-MOST_NAMED = 50
+MOST_NAMED = 20
 # The paper's weights of comments, likes and reposts.
 ENGAGEMENT_WEIGHTS = (0.35, 0.35, 0.3)
 # Without a floor, a post that nobody answered would count for nothing.
@@ -24,11 +25,18 @@ def seconds_of(posts: Sequence[Document]) -> Doubles:
 
 def name_unread_times(posts: Iterable[Document]) -> Iterator[Document]:
     """Passes the posts on, and then says which of them had a time that could not be read."""
-    unread = []
+    unread, has_times = [], False
     for post in posts:
+        has_times |= post.time is not None
         if post.time is None and "time_text" in post.extra:
             unread.append(post.id)
         yield post
+    if len(unread) > 1 and not has_times:
+        # A chronicle with no dates at all is not what was asked for.
+        raise InputError(
+            "no post's time could be read; give --now if the times are relative or lack the year, "
+            "or name the right column with --column time=NAME"
+        )
     if unread:
         more = f" and {len(unread) - MOST_NAMED:,} more" if len(unread) > MOST_NAMED else ""
         logging.getLogger("yaodian").warning(

@@ -113,7 +113,8 @@ def cut_cells(
     tag, flags = tokens.tag, tokens.flags
     cells = np.empty((len(phrases.key), CUT_TABLES), np.int16)
     for doc in range(len(doc_token) - 1):
-        size = _halvings((doc_token[doc + 1] - doc_token[doc]) // 16)
+        # All short texts share one size, or there would be too few of each to learn from.
+        size = max(_halvings((doc_token[doc + 1] - doc_token[doc]) // 16), 2)
         for phrase in range(phrases.doc_phrase[doc], phrases.doc_phrase[doc + 1]):
             mention = phrases.first_mention[phrase]
             first, last = phrases.first[mention], phrases.last[mention]

@@ -1,0 +1,19 @@
+def posts(tmp_path, *times):
+    path = tmp_path / "posts.csv"
+    rows = (f"p{number},{time},大桥通车第{number}天\n" for number, time in enumerate(times))
+    path.write_text("id,time,text\n" + "".join(rows), "utf-8")
+    return path
+
+
+def test_a_post_with_an_unreadable_time_is_named_and_kept(cli, tmp_path):
+    run = cli("events", posts(tmp_path, "2026-05-30 09:00", "某天"))
+    assert sorted(id for event in run.records for id in event["post_ids"]) == ["p0", "p1"]
+    assert "placed by their words: p1" in run.err
+
+
+def test_times_without_a_year_need_now(cli, tmp_path):
+    path = posts(tmp_path, "5月30日 09:00", "5月31日 23:54")
+    refused = cli("events", path)
+    assert (refused.status, refused.out) == (2, "")
+    assert "--now" in refused.err.splitlines()[-1]
+    assert cli("events", path, "--now", "2026-06-01").records[0]["start"].startswith("2026-05-30")
