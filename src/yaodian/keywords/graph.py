@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.errors import OptionError
-from yaodian.kernels import Bytes, Doubles, Ints, Keys, kernel, wide
-from yaodian.keywords.phrases import Groups, Phrases, group
+from yaodian.kernels import Bytes, Doubles, Ints, Keys, kernel, subkernel, wide
+from yaodian.keywords.phrases import Phrases, group
 from yaodian.text import Analysis
 from yaodian.text.tags import UNIT
 
@@ -33,18 +33,22 @@ def check_graph_options(window: int, damping: float, tolerance: float) -> None:
 
 def find_edges(analysis: Analysis, nodes: Phrases, window: int, barrier: int) -> Edges:
     """Join nodes that share a window of this many positions, with no `barrier` tag between."""
-    pairs, doc_pair = _pairs(
-        analysis.tag, nodes.first, nodes.last, nodes.phrase, nodes.doc_mention, window, barrier
-    )
-    distinct = Groups(*group(pairs, doc_pair))
-    pairs = pairs[distinct.first_item]
-    return Edges((pairs >> 32).astype(np.int32), pairs.astype(np.int32), distinct.doc_group)
+    return Edges(*_edges(analysis.tag, nodes, window, barrier))
 
 
 @kernel
-def _pairs(
-    tag: Bytes, first: Ints, last: Ints, node: Ints, doc_mention: Ints, window: int, barrier: int
-) -> tuple[Keys, Ints]:
+def _edges(tag: Bytes, nodes: Phrases, window: int, barrier: int) -> tuple[Ints, Ints, Ints]:
+    pairs, doc_pair = _pairs(tag, nodes, window, barrier)
+    _, doc_edge, _, first_pair = group(pairs, doc_pair)
+    one, other = np.empty(len(first_pair), np.int32), np.empty(len(first_pair), np.int32)
+    for edge in range(len(first_pair)):
+        one[edge], other[edge] = pairs[first_pair[edge]] >> 32, pairs[first_pair[edge]] & 0xFFFFFFFF
+    return one, other, doc_edge
+
+
+@subkernel
+def _pairs(tag: Bytes, nodes: Phrases, window: int, barrier: int) -> tuple[Keys, Ints]:
+    first, last, node, doc_mention = nodes.first, nodes.last, nodes.phrase, nodes.doc_mention
     pairs = np.empty(len(first) * (window - 1), np.int64)
     doc_pair = np.zeros(len(doc_mention), np.int32)
     found = 0

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yaodian.errors import OptionError
-from yaodian.kernels import Doubles, Ints, kernel
+from yaodian.kernels import Bools, Bytes, Doubles, Floats, Ints, kernel
 from yaodian.keywords.compounds import find_compounds
 from yaodian.keywords.graph import Edges, check_graph_options, find_edges, page_rank
 from yaodian.keywords.method import Method
@@ -60,11 +60,10 @@ class Ltwpr(Method):
     def graph(self, analysis: Analysis) -> WordGraph:
         first, last = find_compounds(analysis, self.compound_rounds)
         last_tag = VERB if self.keep_verbs else VERBAL_NOUN
-        stands_alone = content_words(analysis.tokens, last_tag) & (
-            (analysis.idf > LEAST_IDF) | (analysis.tag <= PLACE)
+        kept = _kept_units(
+            content_words(analysis.tokens, last_tag), analysis.tag, analysis.idf, first, last
         )
-        kept = (first < last) | stands_alone.take(first)
-        nodes = find_phrases(analysis, first[kept], last[kept])
+        nodes = find_phrases(analysis, *kept)
         edges = find_edges(analysis, nodes, self.window, CLAUSE_END)
         weight = _edge_weights(edges, nodes.count)
         rank = page_rank(
@@ -76,6 +75,20 @@ class Ltwpr(Method):
     def rank(self, analysis: Analysis) -> Ranking:
         graph = self.graph(analysis)
         return rank_all(graph.nodes, graph.score, lambda node: _evidence(analysis, graph, node))
+
+
+@kernel
+def _kept_units(
+    is_content: Bools, tag: Bytes, idf: Floats, first: Ints, last: Ints
+) -> tuple[Ints, Ints]:
+    """Every compound, and the single words that say something."""
+    kept_first, kept_last = np.empty(len(first), np.int32), np.empty(len(first), np.int32)
+    kept = 0
+    for unit in range(len(first)):
+        at = first[unit]
+        kept_first[kept], kept_last[kept] = at, last[unit]
+        kept += (at < last[unit]) | is_content[at] & ((idf[at] > LEAST_IDF) | (tag[at] <= PLACE))
+    return kept_first[:kept], kept_last[:kept]
 
 
 @kernel
