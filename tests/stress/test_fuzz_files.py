@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import zipfile
 from contextlib import suppress
 
 import numpy as np
@@ -116,6 +117,18 @@ def whole_file(request, tmp_path_factory):
 def test_damaged_binary_files(whole_file, data):
     name, content = whole_file
     documents_in(name, data.draw(damaged(content)))
+
+
+@pytest.mark.parametrize("whole_file", ["xlsx"], indirect=True)
+@given(data=st.data(), part=st.sampled_from(["sheet1", "workbook", "styles"]))
+def test_damaged_parts_in_a_sound_archive(whole_file, data, part):
+    name, content = whole_file
+    changed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(changed, "w") as new:
+        for member in old.namelist():
+            xml = old.read(member)
+            new.writestr(member, data.draw(damaged(xml)) if f"/{part}.xml" in member else xml)
+    documents_in(name, changed.getvalue())
 
 
 @given(data=st.data(), suffix=st.sampled_from(["jsonl", "csv", "tsv", "xlsx", "parquet"]))

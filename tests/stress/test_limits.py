@@ -1,8 +1,11 @@
 """Inputs at the stated limits, and shapes whose cost once grew faster than their size."""
 
+import io
+import json
+
 import pytest
 
-from yaodian import Classifier, Document, KeywordExtractor, OptionError
+from yaodian import Classifier, Document, KeywordExtractor, OptionError, find_events, read
 from yaodian.document import MAX_DOCUMENT_CHARS
 from yaodian.keywords.ranker.model import LONGEST_SHORTLIST
 from yaodian.text import clean
@@ -34,3 +37,15 @@ def test_a_text_that_holds_a_whole_long_tag_list_still_gets_its_commonest_tag():
 def test_a_synonym_that_is_no_string_is_refused():
     with pytest.raises(OptionError, match="takes strings"):
         KeywordExtractor(synonyms=[["五代", 5]])
+
+
+def test_a_table_in_which_every_row_opens_a_quotation_is_read_in_one_go():
+    table = io.BytesIO(b"id,text\n" + b'5","screen\n' * 30_000)
+    assert [document.text for document in read(table, format="csv")] == ['"screen'] * 30_000
+
+
+@pytest.mark.parametrize("likes", [10**400, "9" * 400], ids=["number", "string"])
+def test_a_number_too_long_to_be_a_count_is_none(likes):
+    posts = io.BytesIO(json.dumps({"text": "芯片量产", "likes": likes}).encode())
+    [event] = find_events(read(posts))
+    assert event.likes == 0

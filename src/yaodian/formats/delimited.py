@@ -21,6 +21,7 @@ from yaodian.formats.tables import (
 )
 
 _SEPARATORS = ",\t;|，"
+_MOST_REREADS = 10
 # Excel shows these as 4.91E+15, or without their zeros, and saves what it shows.
 _FRAGILE_NUMBER = re.compile(r"(?:\d{12,}|0\d+)\t*")
 FORMULA = re.compile(r"'*\s*(?!-\d+(?:\.\d+)?\Z)[=+\-@]")
@@ -57,6 +58,7 @@ class _Grid:
         self._number = 1
         self._held: list[str] = []  # The lines of the row being read.
         self._again: deque[str] = deque()  # Lines that a stray quotation mark had swallowed.
+        self._lines_put_back = 0
 
     def rows(self) -> Grid:
         reader = csv.reader(
@@ -90,6 +92,8 @@ class _Grid:
             self._held.clear()
 
     def _next_line(self) -> str:
+        if self._again and self._held and self._has_gone_back_too_often():
+            return ""
         line = self._again.popleft() if self._again else self._text.readline(MAX_LINE_BYTES)
         if len(line) == MAX_LINE_BYTES:
             raise line_too_long(self._number)
@@ -97,9 +101,14 @@ class _Grid:
             self._held.append(line)
         return line
 
+    def _has_gone_back_too_often(self) -> bool:
+        """If every row opens a quotation, each would read all the rest before it failed."""
+        return self._lines_put_back > _MOST_REREADS * (self._number + len(self._again))
+
     def _recover(self, error: csv.Error, width: int) -> list[str] | InputError:
         """The row's first line with its quotation marks as text, if that gives a whole row."""
         self._again.extendleft(reversed(self._held[1:]))
+        self._lines_put_back += len(self._held) - 1
         del self._held[1:]
         line = self._held[0].rstrip("\r\n")
         if "limit" in str(error) and len(line) > MAX_DOCUMENT_CHARS:

@@ -50,13 +50,14 @@ class Spool:
     @property
     def header(self) -> list[str]:
         """A result named like one of the user's columns gets `yaodian_` in front."""
-        names = list(self._own)
+        names, taken = list(self._own), set(map(str.casefold, self._own))
         for result in self._results:
             name, number = result, 1
-            while name.casefold() in map(str.casefold, names):
+            while name.casefold() in taken:
                 name = f"yaodian_{result}" + (f"_{number}" if number > 1 else "")
                 number += 1
             names.append(name)
+            taken.add(name.casefold())
         return names
 
     def rows(self) -> Iterator[list[Any]]:

@@ -84,9 +84,9 @@ def as_keywords(value: Any) -> tuple[str, ...]:
 
 def as_count(value: Any) -> int:
     """735, "3061.0", "1,024", "1.2万", and "100万+", which gives its floor."""
-    if type(value) is int:
+    if type(value) is int and abs(value) < 10**18:
         return value
-    if type(value) is str and value.isdecimal():
+    if type(value) is str and value.isdecimal() and len(value) <= 18:
         return int(value)
     text = unicodedata.normalize("NFKC", as_text(value)).strip().lower()
     if isinstance(value, str) and _DOTTED_THOUSANDS.fullmatch(text):
