@@ -119,6 +119,15 @@ def test_damaged_binary_files(whole_file, data):
     documents_in(name, data.draw(damaged(content)))
 
 
+@pytest.mark.parametrize("whole_file", ["parquet"], indirect=True)
+def test_no_wrong_byte_in_a_parquet_index_aborts_the_process(whole_file):
+    name, content = whole_file
+    assert len(documents_in(name, content)) == 3
+    index_start = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
+    for at in range(index_start, min(index_start + 400, len(content))):
+        documents_in(name, content[:at] + bytes([content[at] ^ 2]) + content[at + 1 :])
+
+
 @pytest.mark.parametrize("whole_file", ["xlsx"], indirect=True)
 @given(data=st.data(), part=st.sampled_from(["sheet1", "workbook", "styles"]))
 def test_damaged_parts_in_a_sound_archive(whole_file, data, part):
