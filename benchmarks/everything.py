@@ -75,6 +75,16 @@ def micros(work: Callable | None, documents: list[Document]) -> str:
     return f"{1e6 * best_seconds(lambda: deque(map(work, documents), 0), 2) / len(documents):,.0f}"
 
 
+def http_seconds(job: Job, documents: list[Document], client: Client) -> float:
+    body = orjson.dumps(orjson.loads(body_of(documents)) | job.options)
+    times = []
+    for _ in range(2):
+        began = time.perf_counter()
+        client.succeed(f"/api/{job.command}", body)
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
 def measure(job: Job, documents: list[Document], folder: Path, client: Client, words: list[str]):
     arguments = [job.command, str(folder / "in.jsonl"), "--workers=1", f"-o{folder / 'out.jsonl'}"]
     arguments += [f"--{name}={value}" for name, value in job.options.items()]
@@ -87,18 +97,13 @@ def measure(job: Job, documents: list[Document], folder: Path, client: Client, w
     batch, command = (
         best_seconds(work, 2) for work in (lambda: deque(job.many(documents), 0), run_command)
     )
-    body = orjson.dumps(
-        orjson.loads(body_of(documents)) | job.options | ({"words": words} if words else {})
-    )
-    replies = []
-    for _ in range(2):
-        began = time.perf_counter()
-        client.succeed(f"/api/{job.command}", body)
-        replies.append(time.perf_counter() - began)
+    # The API takes at most 10,000 words in a request.
+    http = "" if words else f"{1e6 * http_seconds(job, documents, client) / len(documents):,.0f}"
     return (
         " ".join([job.command, *job.options.values()]),
         micros(job.one, documents[:SINGLE_CALLS]),
-        *(f"{1e6 * seconds / len(documents):,.0f}" for seconds in (batch, command, min(replies))),
+        *(f"{1e6 * seconds / len(documents):,.0f}" for seconds in (batch, command)),
+        http,
         micros(job.peer, documents),
         process(sys.executable, "-m", "yaodian", *arguments)[1],
     )

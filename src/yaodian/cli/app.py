@@ -71,8 +71,6 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 def _run(arguments: list[str]) -> NoReturn:
     # Loading Numba makes many objects and no garbage; looking for it takes a sixth of start-up.
     gc.set_threshold(50_000)
-    # A worker needs the GIL for a moment between kernels, and by default waits 5 ms for it.
-    sys.setswitchinterval(5e-5)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A GBK console cannot show every character; an escape is better than a crash.
         sys.stdout.reconfigure(errors="backslashreplace")
