@@ -136,3 +136,12 @@ def test_link_titles_are_fetched_once_and_cached(site, fetcher, tmp_path, prose,
 def test_links_in_posts_never_reach_a_private_host(site, tmp_path):
     [post] = fill_link_titles([f"看 {site.url}/secret"], cache=tmp_path / "titles.db")
     assert (post.link_titles, site.requests) == ((), [])
+
+
+def test_events_keeps_a_post_whose_link_may_not_be_fetched(site, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    link = site.article("/secret", "内部通知", "只给内网看的正文。")
+    run = cli("events", "--text", f"大桥通车 {link}", "--fetch-titles")
+    assert [event["post_ids"] for event in run.records] == [["text"]]
+    assert link in run.err
+    assert site.requests == []
