@@ -58,7 +58,7 @@ RECIPES = {
         ("classify/thuc", "classify/sogou", "classify/csl", "classify/iflytek"),
         ("classify/tnews",),
         shortlist_size=48,
-        schedule=Schedule(trees=800, depth=6, rate=0.045, smoothing=20.0),
+        schedule=Schedule(trees=560, depth=6, rate=0.06, smoothing=20.0),
     ),
     "en": Recipe(
         {

@@ -18,7 +18,6 @@ from yaodian.text import clean, fold, tags
 from yaodian.text.analyzer import find_words
 from yaodian.text.lexicon import FIRST_HAN, HAN_COUNT, LEXICON_FILE, STEP, unpack_lexicon
 from yaodian.text.trie import build_trie
-from yaodian.text.vocabulary import build_vocabulary
 
 WORD_LISTS = Path(__file__).parent / "wordlists"
 JIEBA_TAGS = {
@@ -150,12 +149,12 @@ class Corpus(NamedTuple):
 
 def segment(documents: list[Document], entries: dict[str, Entry], stop_words: set[str]) -> Corpus:
     lexicon = unpack_lexicon(pack(entries, {}, stop_words))
-    nobody, _ = build_vocabulary([], [], [])
+    no_user_words, _ = build_trie([])
     spelling_of = dict(zip(build_trie(list(entries))[1].key.tolist(), entries, strict=True))
     keys, token_tags, sizes = [], [], []
     for batch in batches(documents):
         text = clean(batch)
-        tokens = find_words(text, lexicon, nobody)
+        tokens = find_words(text.chars, text.kinds, lexicon, no_user_words)
         keys.append(tokens.key.copy())
         token_tags.append(tokens.tag.copy())
         sizes.append(np.diff(tokens.start.searchsorted(text.doc_start)))

@@ -23,7 +23,7 @@ from yaodian.text.tagger import (
     feature_rows,
     is_english_word,
 )
-from yaodian.text.vocabulary import build_vocabulary
+from yaodian.text.trie import build_trie
 
 PENN_TAGS = {
     tags.NAME: "NNP NNPS",
@@ -74,11 +74,11 @@ def teacher_tags(teacher, documents: list[Document]) -> list[np.ndarray]:
 
 
 def examples(documents: list[Document], truth: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    nobody, _ = build_vocabulary([], [], [])
+    no_user_words, _ = build_trie([])
     all_rows, all_tags, answers = [], [], iter(truth)
     for batch in batches(documents):
         text = clean(batch)
-        tokens = find_words(text, built_in_lexicon(), nobody)
+        tokens = find_words(text.chars, text.kinds, built_in_lexicon(), no_user_words)
         rows, usable = _examples(text.chars, tokens)
         wanted = np.concatenate([next(answers) for _ in batch])[tokens.end - 1]
         usable &= wanted != UNTAGGED

@@ -8,7 +8,6 @@ import numpy as np
 
 from yaodian.kernels import Doubles, Ints, kernel, subkernel, wide
 from yaodian.keywords.phrases import doc_bounds, group, may_follow, span_keys
-from yaodian.text import Analysis
 from yaodian.text.tags import STOP, USER_WORD, VERB
 from yaodian.text.tokens import Tokens
 
@@ -19,19 +18,23 @@ SHARE_OF_COMMONER = 0.2
 MOST_WORDS = 4
 
 
-def find_compounds(analysis: Analysis, rounds: int) -> tuple[Ints, Ints]:
+@kernel
+def find_compounds(tokens: Tokens, doc_token: Ints, rounds: int) -> tuple[Ints, Ints]:
     """The first and last tokens of each content word or compound."""
-    joinable = (analysis.tag <= VERB) & (analysis.flags & STOP == 0)
-    first = last = joinable.nonzero()[0].astype(np.int32)
+    first, units = np.empty(len(tokens.tag), np.int32), 0
+    for at in range(len(first)):
+        first[units] = at
+        units += (tokens.tag[at] <= VERB) & (tokens.flags[at] & STOP == 0)
+    first = last = first[:units]
     for _ in range(rounds):
         before = len(first)
-        first, last = _join_once(analysis.tokens, analysis.doc_token, first, last)
+        first, last = _join_once(tokens, doc_token, first, last)
         if len(first) == before:
             break
     return first, last
 
 
-@kernel
+@subkernel
 def _join_once(tokens: Tokens, doc_token: Ints, first: Ints, last: Ints) -> tuple[Ints, Ints]:
     """Where two joins overlap, the one whose words are less often apart is made."""
     bond = _bonds(tokens, doc_token, first, last)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yaodian.errors import OptionError
-from yaodian.kernels import Bools, Bytes, Doubles, Floats, Ints, kernel
+from yaodian.kernels import Doubles, Floats, Ints, kernel
 from yaodian.keywords.compounds import find_compounds
 from yaodian.keywords.graph import Edges, check_graph_options, find_edges, page_rank
 from yaodian.keywords.method import Method
@@ -28,6 +28,7 @@ from yaodian.keywords.phrases import (
 )
 from yaodian.text import Analysis
 from yaodian.text.tags import CLAUSE_END, PLACE, VERB, VERBAL_NOUN
+from yaodian.text.tokens import Tokens
 
 # A word that more than about one article in twelve has (问题, 公司) is a stop word, if no name.
 LEAST_IDF = 2.5
@@ -58,12 +59,10 @@ class Ltwpr(Method):
             raise OptionError(f"compound_rounds must be 0 or more, not {self.compound_rounds}")
 
     def graph(self, analysis: Analysis) -> WordGraph:
-        first, last = find_compounds(analysis, self.compound_rounds)
+        tokens = analysis.tokens
+        first, last = find_compounds(tokens, analysis.doc_token, int(self.compound_rounds))
         last_tag = VERB if self.keep_verbs else VERBAL_NOUN
-        kept = _kept_units(
-            content_words(analysis.tokens, last_tag), analysis.tag, analysis.idf, first, last
-        )
-        nodes = find_phrases(analysis, *kept)
+        nodes = find_phrases(analysis, *_kept_units(tokens, analysis.idf, first, last, last_tag))
         edges = find_edges(analysis, nodes, self.window, CLAUSE_END)
         weight = _edge_weights(edges, nodes.count)
         rank = page_rank(
@@ -79,9 +78,10 @@ class Ltwpr(Method):
 
 @kernel
 def _kept_units(
-    is_content: Bools, tag: Bytes, idf: Floats, first: Ints, last: Ints
+    tokens: Tokens, idf: Floats, first: Ints, last: Ints, last_tag: int
 ) -> tuple[Ints, Ints]:
     """Every compound, and the single words that say something."""
+    is_content, tag = content_words(tokens, last_tag), tokens.tag
     kept_first, kept_last = np.empty(len(first), np.int32), np.empty(len(first), np.int32)
     kept = 0
     for unit in range(len(first)):

@@ -7,11 +7,10 @@ from itertools import repeat
 
 import numpy as np
 
-from yaodian.kernels import Doubles, Ints, Keys, inner, kernel, wide
+from yaodian.kernels import Doubles, Ints, Keys, inner, kernel, subkernel, wide
 from yaodian.keywords.keyword import Keyword
 from yaodian.keywords.phrases import Phrases, Ranking
 from yaodian.text import Analysis
-from yaodian.text.tokens import Tokens
 
 _FIELDS = ["title", "text"]
 
@@ -57,7 +56,7 @@ def _replace_worst(heap: Ints, size: int, score: Doubles, item: int) -> None:
     heap[place] = item
 
 
-@kernel
+@subkernel
 def mentions_of(chosen: Ints, phrase: Ints, count: Ints) -> tuple[Ints, Ints]:
     """The chosen phrases' mentions, phrase by phrase, and where each one's start."""
     starts = np.empty(len(chosen), np.int32)
@@ -81,21 +80,14 @@ def make_keywords(
     analysis: Analysis, ranking: Ranking, entries: Ints, names: Mapping[int, str], explain: bool
 ) -> list[Keyword]:
     """Built column by column with `map`, which keeps the loops out of the interpreter."""
-    phrases, chosen = ranking.phrases, ranking.phrase.take(entries)
-    mentions, first_span = mentions_of(chosen, phrases.phrase, phrases.count)
+    text, chosen = analysis.text, ranking.phrase.take(entries)
     of_keyword, of_span = _offsets(
-        analysis.tokens,
-        analysis.doc_start,
-        analysis.body_start,
-        phrases,
-        chosen,
-        mentions,
-        first_span,
+        analysis.start, analysis.end, text.doc_start, text.body_start, ranking.phrases, chosen
     )
     in_body, starts, ends = of_span.tolist()
     spans = tuple(zip(map(_FIELDS.__getitem__, in_body), starts, ends, strict=True))
     starts, ends, counts, spans_from, spans_to = of_keyword.tolist()
-    texts = list(map(analysis.text.source.__getitem__, map(slice, starts, ends)))
+    texts = list(map(text.source.__getitem__, map(slice, starts, ends)))
     if not "".join(texts).isprintable():
         texts = list(map(_visible, texts))
     if ranking.names:
@@ -113,29 +105,29 @@ def make_keywords(
 
 @kernel
 def _offsets(
-    tokens: Tokens,
+    token_start: Ints,
+    token_end: Ints,
     doc_start: Ints,
     body_start: Ints,
     phrases: Phrases,
     chosen: Ints,
-    mentions: Ints,
-    first_span: Ints,
 ) -> tuple[Ints, Ints]:
     """Rows for keywords: start and end in the source, count, first span, end of spans.
     Rows for spans: whether in the text rather than the title, start and end within that field."""
+    mentions, first_span = mentions_of(chosen, phrases.phrase, phrases.count)
     of_keyword = np.empty((5, len(chosen)), np.int32)
     for at in range(len(chosen)):
         shown, count = phrases.shown_mention[chosen[at]], phrases.count[chosen[at]]
-        of_keyword[0, at] = tokens.start[phrases.first[shown]]
-        of_keyword[1, at] = tokens.end[phrases.last[shown]]
+        of_keyword[0, at] = token_start[phrases.first[shown]]
+        of_keyword[1, at] = token_end[phrases.last[shown]]
         of_keyword[2, at] = count
         of_keyword[3, at], of_keyword[4, at] = first_span[at], first_span[at] + count
     of_span = np.empty((3, len(mentions)), np.int32)
     doc = 0
     for at in range(len(mentions)):
         start, end = (
-            tokens.start[phrases.first[mentions[at]]],
-            tokens.end[phrases.last[mentions[at]]],
+            token_start[phrases.first[mentions[at]]],
+            token_end[phrases.last[mentions[at]]],
         )
         while start >= doc_start[doc + 1]:
             doc += 1

@@ -8,7 +8,7 @@ import numpy as np
 from yaodian.document import Document
 from yaodian.kernels import Bools, Bytes, Chars, Flags, Floats, Ints, Keys, inner, kernel
 from yaodian.text.cleaning import Text, clean
-from yaodian.text.lexicon import Lexicon, Words, built_in_lexicon
+from yaodian.text.lexicon import IDF, IS_STOP, STEP, Lexicon, Words, built_in_lexicon
 from yaodian.text.names import join_foreign_names, join_new_words
 from yaodian.text.segment import segment
 from yaodian.text.tagger import tag_english, tagger_weights
@@ -27,7 +27,7 @@ from yaodian.text.tags import (
     WORK,
 )
 from yaodian.text.tokens import Tokens, find_atoms, merged
-from yaodian.text.trie import FETCH_AHEAD, NO_ENTRY, expect, look_up
+from yaodian.text.trie import FETCH_AHEAD, NO_ENTRY, Trie, expect, look_up
 from yaodian.text.vocabulary import (
     Groups,
     Vocabulary,
@@ -93,7 +93,7 @@ class Analyzer:
     def analyze(self, documents: Sequence[Document]) -> Analysis:
         text = clean(documents)
         lexicon = built_in_lexicon()
-        tokens = find_words(text, lexicon, self._vocabulary)
+        tokens = find_words(text.chars, text.kinds, lexicon, self._vocabulary.words)
         tag_english(text.chars, tokens, tagger_weights())
         doc_token = tokens.start.searchsorted(text.doc_start).astype(np.int32)
         idf = _describe(tokens, doc_token, text.body_start, lexicon.words, self._default_stop)
@@ -102,12 +102,13 @@ class Analyzer:
         return Analysis(text, doc_token, *tokens, idf)
 
 
-def find_words(text: Text, lexicon: Lexicon, vocabulary: Vocabulary) -> Tokens:
-    atoms = find_atoms(text.chars, text.kinds)
-    continues, loose = segment(atoms, lexicon.words, vocabulary.words)
+@kernel
+def find_words(chars: Chars, kinds: Bytes, lexicon: Lexicon, user_words: Trie) -> Tokens:
+    atoms = find_atoms(chars, kinds)
+    continues, loose = segment(atoms, lexicon.words, user_words)
     join_new_words(atoms, loose, continues, lexicon.characters)
     tokens = merged(atoms, continues)
-    return merged(tokens, join_foreign_names(text.chars, tokens, lexicon.characters.foreign))
+    return merged(tokens, join_foreign_names(chars, tokens, lexicon.characters.foreign))
 
 
 @kernel
@@ -123,12 +124,11 @@ def _describe(
             if tokens.tag[at] >= UNIT:
                 continue
             entry = look_up(words.trie, tokens.key[at])[0]
-            if words.stop[entry] and _is_acronym(tokens, at):
+            if words.rows[entry, IS_STOP] and _is_acronym(tokens, at):
                 entry, tokens.tag[at] = NO_ENTRY, NAME
-            idf[at] = words.idf[entry]
-            tokens.flags[at] |= STOP * (
-                default_stop and words.stop[entry] and tokens.tag[at] > WORK
-            )
+            idf[at] = words.rows[entry, IDF] * STEP
+            is_stop = default_stop and words.rows[entry, IS_STOP] and tokens.tag[at] > WORK
+            tokens.flags[at] |= STOP * is_stop
     return idf
 
 

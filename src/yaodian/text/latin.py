@@ -7,7 +7,7 @@ import numpy as np
 
 from yaodian.kernels import Bytes, Chars, inner, wide
 from yaodian.text.hashing import BASE
-from yaodian.text.tags import DIGIT, INVISIBLE, LOWER, UPPER
+from yaodian.text.tags import DIGIT, HAN, INVISIBLE, LOWER, UPPER
 
 
 def _packed(letters: str) -> int:
@@ -89,7 +89,9 @@ def word_end(chars: Chars, kinds: Bytes, start: int, in_hashtag: bool) -> int:
         else:
             break
     if kinds[at - 1] == DIGIT:
-        return at
+        # S10+ is a model, but in IP68+无线充电 the sign only means "and".
+        is_model = kinds[start] >= LOWER and chars[at] == ord("+") and kinds[at + 1] < HAN
+        return at + 1 if is_model else at
     if chars[at] == ord("+"):
         if chars[at + 1] == ord("+"):
             return at + 2

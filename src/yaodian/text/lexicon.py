@@ -13,19 +13,20 @@ from yaodian.text.trie import Trie, trie_of_lines
 
 LEXICON_FILE = BUILT_IN / "lexicon.safetensors"
 # Costs and IDFs are stored in one byte each, in steps of this size.
-STEP = 0.08
+STEP = np.float32(0.08)
 # The character models cover the common Han block.
 FIRST_HAN, HAN_COUNT = 0x4E00, 0x5200
 
 
-class Words(NamedTuple):
-    """One row for each word, and a last row, which NO_ENTRY reaches, for unknown ones."""
+# A word's row: its cost, which is -ln(probability), its tag, its IDF and whether it is a stop word.
+COST, TAG, IDF, IS_STOP = range(4)
 
+
+class Words(NamedTuple):
     trie: Trie
-    cost: Floats  # -ln(probability)
-    tag: Bytes
-    idf: Floats
-    stop: Bools
+    # One for each word, and a last one, which NO_ENTRY reaches, for unknown words. The table
+    # outgrows the cache, so all that is known of a word is kept side by side.
+    rows: Bytes
 
 
 class CharacterModel(NamedTuple):
@@ -50,8 +51,8 @@ def built_in_lexicon() -> Lexicon:
 
 def unpack_lexicon(stored: dict[str, NDArray[Any]]) -> Lexicon:
     trie, _ = trie_of_lines(code_points(stored["words"].tobytes().decode("utf-16-le")))
-    cost, idf = (stored[name] * np.float32(STEP) for name in ("cost", "idf"))
+    rows = np.column_stack([stored[name] for name in ("cost", "tag", "idf", "stop")])
     return Lexicon(
-        Words(trie, cost, stored["tag"], idf, stored["stop"]),
+        Words(trie, rows),
         CharacterModel(*[stored[name] for name in CharacterModel._fields]),
     )

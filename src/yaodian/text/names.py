@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Chars, Floats, inner, kernel, wide
+from yaodian.kernels import Bools, Bytes, Chars, Floats, inner, subkernel, wide
 from yaodian.text.lexicon import FIRST_HAN, HAN_COUNT, CharacterModel
 from yaodian.text.tags import (
     FOREIGN,
@@ -21,7 +21,7 @@ LONGEST_FOREIGN_WORD = 8
 LONGEST_DOTTED_NAME = 24
 
 
-@kernel
+@subkernel
 def join_new_words(atoms: Tokens, loose: Bools, continues: Bools, model: CharacterModel) -> None:
     """Group each run of loose characters with jieba's hidden Markov model."""
     came_from = np.empty((len(loose), 4), np.uint8)
@@ -65,7 +65,7 @@ def _viterbi(
     return END if scores[last, END] > scores[last, SINGLE] else SINGLE
 
 
-@kernel
+@subkernel
 def join_foreign_names(chars: Chars, tokens: Tokens, foreign: Bools) -> Bools:
     """Mend 米苏/拉塔 and 埃隆/·/马斯克. Returns which tokens continue a name."""
     start, end, key, _, tag, flags = tokens

@@ -6,9 +6,9 @@ symbols, and none can start or end inside a Latin word.
 
 import numpy as np
 
-from yaodian.kernels import Bools, Doubles, inner, kernel, wide
+from yaodian.kernels import Bools, Doubles, inner, subkernel, wide
 from yaodian.text.hashing import BASE
-from yaodian.text.lexicon import Words
+from yaodian.text.lexicon import COST, STEP, TAG, Words
 from yaodian.text.tags import (
     LATIN,
     LINE_END,
@@ -27,7 +27,7 @@ USER_WORD_COST = 0.01
 LONGEST_WORK = 40
 
 
-@kernel
+@subkernel
 def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools]:
     """Tags the first atom of each word. Returns which atoms continue a word, and which are
     Han characters left on their own."""
@@ -76,7 +76,8 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
 def _best_dictionary_word(
     atoms: Tokens, at: int, words: Words, cost_from: Doubles
 ) -> tuple[float, int, int]:
-    cost, end, tag = words.cost[NO_ENTRY] + cost_from[at + 1], at + 1, wide(atoms.tag[at])
+    cost = words.rows[NO_ENTRY, COST] * STEP + cost_from[at + 1]
+    end, tag = at + 1, wide(atoms.tag[at])
     # A Latin word's part of speech depends on its neighbours, so the tagger decides it later.
     is_latin = atoms.flags[at] & LATIN
     longer = tag < UNIT and not (is_latin and atoms.flags[at + 1] & SPACED)
@@ -85,10 +86,10 @@ def _best_dictionary_word(
         key = key * atoms.scale[last] + atoms.key[last]
         entry, longer = look_up(words.trie, key)
         last += 1
-        if entry != NO_ENTRY and words.cost[entry] + cost_from[last] <= cost:
-            cost, end = words.cost[entry] + cost_from[last], last
+        if entry != NO_ENTRY and words.rows[entry, COST] * STEP + cost_from[last] <= cost:
+            cost, end = words.rows[entry, COST] * STEP + cost_from[last], last
             if not is_latin or last > at + 1:
-                tag = wide(words.tag[entry])
+                tag = wide(words.rows[entry, TAG])
         longer = longer and not atoms.flags[last] & SPACED
     return cost, end, tag
 

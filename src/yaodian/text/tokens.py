@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Chars, Flags, Ints, Keys, inner, kernel, wide
+from yaodian.kernels import Bools, Bytes, Chars, Flags, Ints, Keys, inner, kernel, subkernel, wide
 from yaodian.text.hashing import BASE
 from yaodian.text.latin import opens_dot_net, takes_full_stop, word_end, word_key
 from yaodian.text.tags import (
@@ -42,24 +42,17 @@ class Tokens(NamedTuple):
     flags: Flags
 
 
+@kernel
 def find_atoms(chars: Chars, kinds: Bytes) -> Tokens:
     """One atom for each Han character, punctuation mark and word of letters and digits."""
-    types = (np.int32, np.int32, np.int64, np.int64, np.uint8, np.uint16)
-    atoms = Tokens._make([np.empty(len(chars), dtype) for dtype in types])
-    return truncated(atoms, _find_atoms(chars, kinds, atoms))
-
-
-def truncated(tokens: Tokens, count: int) -> Tokens:
-    return Tokens._make([column[:count] for column in tokens])
-
-
-def merged(tokens: Tokens, continues: Bools) -> Tokens:
-    """Join, in place, each token that `continues` to the one before. The first one's tag stays."""
-    return truncated(tokens, _merge(tokens, continues))
-
-
-@kernel
-def _find_atoms(chars: Chars, kinds: Bytes, atoms: Tokens) -> int:
+    atoms = Tokens(
+        np.empty(len(chars), np.int32),
+        np.empty(len(chars), np.int32),
+        np.empty(len(chars), np.int64),
+        np.empty(len(chars), np.int64),
+        np.empty(len(chars), np.uint8),
+        np.empty(len(chars), np.uint16),
+    )
     count = at = spaced = 0
     in_hashtag = False
     while at < len(chars):
@@ -88,7 +81,15 @@ def _find_atoms(chars: Chars, kinds: Bytes, atoms: Tokens) -> int:
         atoms.start[count], atoms.end[count], atoms.tag[count] = at, end, tag
         atoms.key[count], atoms.scale[count], atoms.flags[count] = key, scale, flags | spaced
         count, at, spaced = count + 1, end, 0
-    return count
+    return _truncated(atoms, count)
+
+
+@subkernel
+def _truncated(tokens: Tokens, count: int) -> Tokens:
+    start, end, key, scale, tag, flags = tokens
+    return Tokens(
+        start[:count], end[:count], key[:count], scale[:count], tag[:count], flags[:count]
+    )
 
 
 @inner
@@ -109,7 +110,8 @@ def _word_shape(kinds: Bytes, start: int, end: int) -> tuple[int, int]:
 
 
 @kernel
-def _merge(tokens: Tokens, continues: Bools) -> int:
+def merged(tokens: Tokens, continues: Bools) -> Tokens:
+    """Join, in place, each token that `continues` to the one before. The first one's tag stays."""
     start, end, key, scale, tag, flags = tokens
     last = -1
     for at in range(len(start)):
@@ -122,4 +124,4 @@ def _merge(tokens: Tokens, continues: Bools) -> int:
             start[last], tag[last], flags[last] = start[at], tag[at], flags[at]
             key[last], scale[last] = key[at], scale[at]
         end[last] = end[at]
-    return last + 1
+    return _truncated(tokens, last + 1)

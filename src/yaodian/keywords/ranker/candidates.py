@@ -9,16 +9,20 @@ from yaodian.kernels import Bools, Bytes, Doubles, Flags, Floats, Ints, inner, k
 from yaodian.keywords.phrases import Phrases, find_phrases, may_follow
 from yaodian.text import Analysis
 from yaodian.text.tags import (
+    ADJECTIVE,
     CAPITAL,
     IN_TITLE,
+    LATIN,
     LINE_END,
     LINK,
+    MEASURE,
     NAME,
     NUMBER,
     PARTICLE,
     PERSON,
     PRONOUN,
     SENTENCE_END,
+    SPACED,
     STOP,
     TAG_COUNT,
     TIME,
@@ -91,13 +95,26 @@ def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
                     # 春晚 is a topic though tagged as a time; the 亿元 of 3亿元 is only a unit.
                     is_counted = NUMBER in (tag[first], tag[first - 1])
                     has_substance |= tag[last] < TIME or (last == first and not is_counted)
+                    is_whole = first == last or not _is_part_of_a_count(tokens, first, last)
                     firsts[found], lasts[found] = first, last
-                    found += has_substance and (size > 1 or tag[last] <= WORK)
+                    found += has_substance and is_whole and (size > 1 or tag[last] <= WORK)
                 elif not (tag[last] == LINK or (is_loose and tag[last] <= NUMBER)):
                     break
                 if flags[last + 1] & USER_STOP or not may_follow(flags, last + 1):
                     break
     return firsts[:found], lasts[:found]
+
+
+@inner
+def _is_part_of_a_count(tokens: Tokens, first: int, last: int) -> bool:
+    """20例, the 例确诊 of 20例确诊 and the 涨了3 of 涨了3倍; but not 3D电影 or 小米9."""
+    start, end, _, _, tag, flags = tokens
+    if tag[last] == NUMBER and (tag[last - 1] > ADJECTIVE or tag[last + 1] == MEASURE):
+        return True
+    if tag[first] == NUMBER:
+        return end[last] - end[first] == 1
+    is_one_han = end[first] - start[first] == 1 and not flags[first] & (LATIN | SPACED)
+    return is_one_han and tag[first - 1] == NUMBER
 
 
 @inner

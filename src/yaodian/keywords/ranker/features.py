@@ -97,14 +97,7 @@ def describe(candidates: Candidates, shortlist: Shortlist) -> Described:
     first, last = phrases.first[mention], phrases.last[mention]
     _describe_text(rows, tokens, analysis.idf, analysis.doc_token, doc_listed)
     _describe_words(rows, tokens, first, last, analysis.idf, word_count, in_title, ltwpr)
-    _describe_mentions(
-        rows,
-        tokens,
-        phrases,
-        *mentions_of(listed, phrases.phrase, phrases.count),
-        analysis.doc_token,
-        shortlist,
-    )
+    _describe_mentions(rows, tokens, phrases, analysis.doc_token, shortlist)
     inners, outers = nested_pairs(analysis.chars, tokens, phrases, listed, doc_listed)
     _compare_rivals(rows, shortlist, inners, outers)
     role_keys = _role_keys(analysis.chars, tokens, phrases.key[listed], first, last)
@@ -182,15 +175,10 @@ def _describe_words(
 
 @kernel
 def _describe_mentions(
-    rows: Rows,
-    tokens: Tokens,
-    phrases: Phrases,
-    mentions: Ints,
-    starts: Ints,
-    doc_token: Ints,
-    shortlist: Shortlist,
+    rows: Rows, tokens: Tokens, phrases: Phrases, doc_token: Ints, shortlist: Shortlist
 ) -> None:
     shortlisted, doc_listed, _ = shortlist
+    mentions, starts = mentions_of(shortlisted, phrases.phrase, phrases.count)
     for doc in range(len(doc_token) - 1):
         opening, size = doc_token[doc], doc_token[doc + 1] - doc_token[doc]
         for listed in range(doc_listed[doc], doc_listed[doc + 1]):
