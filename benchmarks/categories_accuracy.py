@@ -1,6 +1,6 @@
 """Accuracy on the dev splits: `python -m benchmarks.categories_accuracy [PART...]`.
 
-The parts are classes, tech, unseen, update, taxonomy and topics.
+The parts are classes, tech, sections, unseen, update, taxonomy and topics.
 """
 
 import sys
@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import load, print_table
+from benchmarks.harness import SHARED, load, print_table
 from training import categories as training
-from yaodian import Classifier, Document, TechDetector, find_topics
+from training.labels import with_sections
+from yaodian import Classifier, Document, TechDetector, find_topics, read
 from yaodian.categories import is_tech_label
 from yaodian.evaluation.categories import (
     Evaluation,
@@ -25,11 +26,21 @@ from yaodian.evaluation.categories import (
 SETS = ("thuc", "sogou", "thuc_titles", "tnews", "csl", "iflytek", "bbc", "agnews")
 TECH_SETS = ("thuc", "sogou", "cnews", "bbc", "thuc_titles", "tnews", "agnews")
 TECH_HEADER = ("set", "technology", "the rest", "precision at 1 in 10")
+POSTS_OF_2024 = ("weibo-crawler-2024_cctv-news", "weibo-crawler-2024_the-paper")
 PRESENT_DAY = Path(__file__).with_name("categories_present_day.txt")
 
 
 def split(name: str) -> list[Document]:
     return load(f"classify/{name}")
+
+
+def recent_sets() -> dict[str, list[Document]]:
+    posts = [with_sections(n, read(SHARED / f"data/exports/{n}.csv")) for n in POSTS_OF_2024]
+    return {
+        "sohu2019, model-labelled": with_sections("sohu2019.dev", load("keywords/sohu2019.dev")),
+        "posts of 2024, model-labelled": [post for own in posts for post in own],
+        "present-day, model-written": training.read_items(PRESENT_DAY),
+    }
 
 
 def percent(result: Evaluation) -> str:
@@ -61,8 +72,7 @@ def classes() -> None:
 
 def tech() -> None:
     detector = TechDetector()
-    sets = {name: split(f"{name}.dev") for name in TECH_SETS}
-    sets["present-day, model-written"] = training.read_items(PRESENT_DAY)
+    sets = {name: split(f"{name}.dev") for name in TECH_SETS} | recent_sets()
     rows = [[name, *rates(detector, documents)] for name, documents in sets.items()]
     two = [
         replace(d, label=d.label if is_tech_label(d.label) else "其他") for d in split("thuc.train")
@@ -71,11 +81,17 @@ def tech() -> None:
     print_table(TECH_HEADER, [*rows, ["thuc, by `centroid`", *rates(paper, sets["thuc"])]])
 
 
+def sections() -> None:
+    model = Classifier.sections()
+    rows = ([name, percent(evaluate_classifier(model, own))] for name, own in recent_sets().items())
+    print_table(("set", "built-in sections"), rows)
+
+
 def unseen() -> None:
-    """Each source by a model built without it. thuc, thuc_titles and sinaportal are all Sina's."""
-    sina = ("thuc", "thuc_titles", "sinaportal")
+    """Each publisher by a model built without any of its sets."""
+    sina, sohu = ("thuc", "thuc_titles", "sinaportal"), ("sogou", "sohu2019")
     rows = []
-    for left_out, tried in ((sina, ("thuc", "cnews")), (("sogou",),) * 2, (("bbc",),) * 2):
+    for left_out, tried in ((sina, ("thuc", "cnews")), (sohu, ("sogou",)), (("bbc",), ("bbc",))):
         model = training.build([s for s in training.SOURCES if s.split("/")[1] not in left_out])
         rows += [[name, *rates(TechDetector(model), split(f"{name}.dev"))] for name in tried]
     print_table(TECH_HEADER, rows)
@@ -139,6 +155,7 @@ def topics() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (classes, tech, unseen, update, taxonomy, topics)}
+    every = (classes, tech, sections, unseen, update, taxonomy, topics)
+    parts = {part.__name__: part for part in every}
     for asked in sys.argv[1:] or parts:
         parts[asked]()

@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.harness import load
+from training.labels import with_sections
 from yaodian.categories import Classifier
 from yaodian.categories.classifier import SECTIONS_FILE
 from yaodian.categories.features import Counts
@@ -28,7 +29,8 @@ from yaodian.document import Document
 
 SOURCES = (
     "classify/thuc", "classify/sogou", "classify/thuc_titles", "classify/tnews", "classify/bbc",
-    "classify/agnews", "keywords/sinaportal", "keywords/kpcrowd",
+    "classify/agnews", "keywords/sinaportal", "keywords/kpcrowd", "keywords/sohu2019",
+    "keywords/hkcnews",
 )  # fmt: skip
 SECTION_OF = spellings(list(SECTIONS), "sections") | {
     "股票": "财经",
@@ -39,16 +41,16 @@ SECTION_OF = spellings(list(SECTIONS), "sections") | {
     "politics_us": "时政",
     "politics_world": "时政",
 }
-# Several sections have only headlines in the sources. These sets lend them whole articles, which
-# a first model labels by their openings.
-UNLABELLED = ("keywords/sohu2019", "keywords/sinaportal", "keywords/hkcnews")
+# Later news than the sources have. Some of it is model-labelled. The rest lends whole articles to
+# the sections that have only headlines, once a first model has labelled them by their openings.
+RECENT = ("sohu2019", "sinaportal", "hkcnews")
 HEADLINE_SECTIONS = ("时政", "汽车", "房产", "农业", "家居")
 STITCHED = 120
 SURE_ENOUGH, MOST_BORROWED = 0.5, 400
 ITEMS_FILE = Path(__file__).with_name("categories_items.txt")
 ITEM_REPEATS = 2
 OPENING_CHARS = 120
-FEATURES, WEIGHTS, REPLAY_ENTRIES = 180_000, 1_350_000, 400_000
+FEATURES, WEIGHTS, REPLAY_ENTRIES = 180_000, 1_300_000, 380_000
 
 
 def main() -> None:
@@ -62,8 +64,14 @@ def main() -> None:
 def build(sources: Sequence[str]) -> Classifier:
     written = read_items(ITEMS_FILE) * ITEM_REPEATS
     terms = [Document(text="，".join(group), label="科技") for group in term_groups()]
-    documents = [*labelled(sources), *written, *terms]
-    documents += [*borrowed(Classifier(fit(documents))), *stitched(documents)]
+    names = [f"{name}.train" for name in RECENT if f"keywords/{name}" in sources]
+    articles = {name: load(f"keywords/{name}") for name in names}
+    recent = [d for name in names for d in with_sections(name, articles[name])]
+    documents = [*labelled(sources), *recent, *map(opening, recent), *written, *terms]
+    known = {document.id for document in documents}
+    rest = [d for own in articles.values() for d in own if d.label in (None, "news")]
+    rest = [document for document in rest if document.id not in known]
+    documents += [*borrowed(Classifier(fit(documents)), rest), *stitched(documents)]
     return Classifier(compact(fit(documents)))
 
 
@@ -85,13 +93,13 @@ def labelled(sources: Sequence[str]) -> Iterator[Document]:
                 yield replace(document, label=SECTION_OF[document.label])
 
 
-def borrowed(first: Classifier) -> Iterator[Document]:
-    articles = [
-        d for name in UNLABELLED for d in load(f"{name}.train") if d.label in (None, "news")
-    ]
-    openings = [Document(title=d.title, text=d.text[:OPENING_CHARS]) for d in articles]
+def opening(article: Document) -> Document:
+    return replace(article, text=article.text[:OPENING_CHARS], keywords=())
+
+
+def borrowed(first: Classifier, articles: Sequence[Document]) -> Iterator[Document]:
     taken = Counter[str | None]()
-    for article, guess in zip(articles, first.predict_many(openings), strict=True):
+    for article, guess in zip(articles, first.predict_many(map(opening, articles)), strict=True):
         if guess.label in HEADLINE_SECTIONS and guess.score >= SURE_ENOUGH:
             taken[guess.label] += 1
             if taken[guess.label] <= MOST_BORROWED:

@@ -2,7 +2,7 @@
 
 Half of each vector says what a feature means, by a multilingual encoder's view of the words that
 contain it. The other half says what it occurs with, by latent semantic analysis of the train
-splits without their labels.
+splits without their labels. Both are then tuned by `categories_contrast`.
 """
 
 import re
@@ -18,6 +18,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from benchmarks.harness import load
+from training.categories_contrast import Pieces, contrasted
 from training.categories_teacher import word_vectors
 from yaodian.batching import map_batches
 from yaodian.categories.features import carries_meaning, count_features, count_phrases, joined
@@ -29,11 +30,11 @@ from yaodian.modelfile import save_model
 
 SETS = {
     "classify": "thuc sogou thuc_titles tnews csl iflytek bbc agnews",
-    "keywords": "sohu2019 sinaportal inspec kpcrowd semeval2017",
+    "keywords": "sohu2019 sinaportal hkcnews inspec kpcrowd semeval2017",
 }
 OPENING_CHARS = 1500
 CHINESE_WORDS, ENGLISH_WORDS, GENERAL_ENGLISH_WORDS = 60_000, 18_000, 16_000
-CHINESE_FEATURES = 46_000
+CHINESE_FEATURES = 54_000
 MEANING_DIMENSIONS, COMPANY_DIMENSIONS = 96, 96
 # Leading components are damped, or a few broad contrasts would decide every cosine.
 WHITENING = 0.3
@@ -42,12 +43,12 @@ IDF_POWER = 1.5
 
 
 def main() -> None:
-    documents = [
-        replace(document, text=document.text[:OPENING_CHARS])
+    sets = [
+        [replace(d, text=d.text[:OPENING_CHARS]) for d in load(f"{folder}/{name}.train")]
         for folder, names in SETS.items()
         for name in names.split()
-        for document in load(f"{folder}/{name}.train")
     ]
+    documents = [document for members in sets for document in members]
     counts = joined(list(map_batches(count_features, documents)))
     chinese, english = common_words(documents)
     keys, frequency = choose_features(counts.key, english)
@@ -56,7 +57,8 @@ def main() -> None:
     halves = [meanings(chinese, english, keys, frequency), company(matrix, frequency)]
     vectors = np.hstack([scaled(half, matrix) for half in halves]) / np.sqrt(2)
     vectors += CONTEXT_SHARE * scaled(contexts(matrix, vectors), matrix)
-    codes, step = quantised(whitened(vectors, matrix) * idf[:, None] ** IDF_POWER)
+    vectors = whitened(vectors, matrix) * idf[:, None] ** IDF_POWER
+    codes, step = quantised(contrasted(vectors, [Pieces(members, keys) for members in sets]))
     arrays = {"keys": keys, "codes": codes, "step": step, "idf": idf.astype(np.float16)}
     save_model(VECTORS_FILE, VECTORS_KIND, 1, arrays, {"edition": zlib.crc32(codes.data)})
 

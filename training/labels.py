@@ -1,6 +1,7 @@
-"""Labelled keyword sets by name, the model-labelled ones in keyphrases/ included."""
+"""Sets by name, with the model-made labels in keyphrases/ and sections/ put on their texts."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,3 +31,10 @@ def keyword_set(name: str) -> list[Document]:
         keywords = tuple(whole[start:end] for start, end in labels["spans"])
         documents.append(replace(document, keywords=keywords))
     return documents
+
+
+def with_sections(name: str, documents: Iterable[Document]) -> list[Document]:
+    """Those of a set's documents that have a model-labelled section, without their keywords."""
+    lines = (Path(__file__).parent / "sections" / f"{name}.tsv").read_text("utf-8").splitlines()
+    section = dict(line.split("\t") for line in lines)
+    return [replace(d, label=section[d.id], keywords=()) for d in documents if d.id in section]

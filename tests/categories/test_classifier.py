@@ -6,11 +6,14 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from yaodian import Classifier, Document, InputError, ModelError, OptionError
+from yaodian.categories.blending import fit_calibration
+from yaodian.categories.calibration import Calibration
 from yaodian.categories.features import count_phrases
 from yaodian.modelfile import pack_model, unpack_model
 
@@ -174,3 +177,19 @@ def test_arrays_that_disagree_are_refused(news):
 def test_prediction_needs_no_scikit_learn():
     code = "import sys, yaodian; yaodian.TechDetector().predict('芯片'); print('sklearn' in sys.modules)"  # noqa: E501
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_calibration_moves_the_best_score_and_keeps_the_order():
+    ranked = np.array([[0.8, 0.15, 0.05], [0.5, 0.5, 0.0], [1.0, 0.0, 0.0]], np.float32)
+    # Odds of 4 become 2, and the others share the third that is left as 3 to 1.
+    assert Calibration(slope=0.5).applied(ranked)[0] == pytest.approx([2 / 3, 1 / 4, 1 / 12])
+    lowered = Calibration(shift=-2).applied(ranked)
+    assert lowered[1] == pytest.approx([0.5, 0.5, 0])
+    assert lowered[2] == pytest.approx([1, 0, 0], abs=1e-5)
+
+
+def test_calibration_learns_how_often_the_best_class_is_right():
+    best = np.repeat(np.float32([0.9, 0.5]), 5000)
+    is_right = np.concatenate([np.arange(5000) < 3750, np.arange(5000) < 2500])
+    # Odds of 9 should be 3, and even odds are right already.
+    assert fit_calibration(best, is_right) == pytest.approx((0.5, 0), abs=0.02)

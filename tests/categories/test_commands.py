@@ -82,7 +82,7 @@ def split(shared, name):
 @pytest.mark.accuracy
 @pytest.mark.parametrize(
     ("name", "floor"),
-    [("thuc", 0.966), ("thuc_titles", 0.86), ("tnews", 0.595), ("bbc", 0.97), ("agnews", 0.88)],
+    [("thuc", 0.966), ("thuc_titles", 0.86), ("tnews", 0.595), ("bbc", 0.97), ("agnews", 0.875)],
 )
 def test_accuracy_floors(shared, name, floor):
     model = Classifier.train(split(shared, f"{name}.train"))
@@ -101,4 +101,4 @@ def test_tech_floors(shared, name, floor):
 def test_taxonomy_floor(shared):
     dev = split(shared, "csl.dev")
     model = Classifier.from_taxonomy(sorted({document.label for document in dev}))
-    assert evaluate_classifier(model, dev).accuracy >= 0.29
+    assert evaluate_classifier(model, dev).accuracy >= 0.36

@@ -1,8 +1,11 @@
 """Weigh the experts on held-out documents, so that the softmax of their sum is a probability."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from yaodian.kernels import Doubles, Floats, Ints
+from yaodian.categories.calibration import Calibration, log_odds
+from yaodian.kernels import Bools, Doubles, Floats, Ints
 
 # The usual weights, and how far they vary from one collection to another. A small collection
 # stays near them.
@@ -15,13 +18,27 @@ USUAL = {
     "name vector": (0.7, 1.0),
     "size": (0.2, 0.5),
 }
+_CALIBRATION_SPREAD = 0.2
 _MOST_STEPS = 20
 _CHUNK_SCORES = 200_000
 
 
 def fit_blend(scores: Floats, labels: Ints) -> Doubles:
-    """`scores` is documents × classes × experts. Newton's method on the penalised log loss."""
-    usual, spread = np.array(list(USUAL.values())).T
+    """`scores` is documents × classes × experts."""
+    return _fit(scores, labels, USUAL.values())
+
+
+def fit_calibration(best: Floats, is_right: Bools) -> Calibration:
+    """Platt scaling of each document's best probability: a blend of its log odds and of 1."""
+    scores = np.zeros((len(best), 2, 2), np.float32)
+    scores[:, 1, 0], scores[:, 1, 1] = log_odds(best), 1
+    usual = [(weight, _CALIBRATION_SPREAD) for weight in Calibration()]
+    return Calibration(*_fit(scores, is_right.astype(np.int32), usual).tolist())
+
+
+def _fit(scores: Floats, labels: Ints, priors: Iterable[tuple[float, float]]) -> Doubles:
+    """Newton's method on the log loss, penalised by each weight's usual value and spread."""
+    usual, spread = np.array(list(priors)).T
     blend: Doubles = usual
     best, step = np.inf, np.zeros_like(usual)
     for _ in range(_MOST_STEPS):

@@ -196,23 +196,26 @@ def _predict(model: "Model", explain: bool, documents: list[Document]) -> list[P
 
 def predictions(model: "Model", documents: list[Document], scores: Scores) -> list[Prediction]:
     best = best_columns(scores.values, ALTERNATIVES + 1)
-    docs = np.arange(len(best))
-    chosen, others = best[:, 0], best[:, 1:]
-    score = scores.values[docs, chosen]
+    docs = np.arange(len(best))[:, None]
+    ranked_scores: np.ndarray = scores.values[docs, best]
     codes: Mapping[str, str] = {}
     if isinstance(model, LinearModel) and model.origin == "taxonomy":
-        chosen, score = model.hierarchy.settle(scores.values, chosen)
-        others = np.where((chosen == best[:, 0])[:, None], others, best[:, :-1])
-        codes = model.codes
+        settled, score = model.hierarchy.settle(scores.values, best[:, 0])
+        others = np.where((settled == best[:, 0])[:, None], best[:, 1:], best[:, :-1])
+        best, codes = np.column_stack([settled, others]), model.codes
+        ranked_scores = np.column_stack([score, scores.values[docs, others]])
+    elif isinstance(model, LinearModel):
+        ranked_scores = model.calibration.applied(ranked_scores)
+    chosen, others = best[:, 0], best[:, 1:]
     name_of = model.labels.__getitem__
     labels = list(map(name_of, chosen.tolist()))
-    other_scores = rounded(scores.values[docs[:, None], others].ravel())
+    other_scores = rounded(ranked_scores[:, 1:].ravel())
     ranked = map(Alternative, map(name_of, others.ravel().tolist()), other_scores)
     alternatives = zip(*[ranked] * others.shape[1], strict=True)
     ids = [document.id for document in documents]
     columns = (
         labels,
-        rounded(score),
+        rounded(ranked_scores[:, 0]),
         alternatives,
         map(codes.get, labels),
         deciding_levels(scores),

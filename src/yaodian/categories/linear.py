@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from yaodian.categories.calibration import Calibration
 from yaodian.categories.features import (
     Counts,
     Hashes,
@@ -46,6 +47,7 @@ class LinearModel:
     head: Floats  # dimensions × classes
     bias: Floats
     replay: Replay
+    calibration: Calibration = field(default_factory=Calibration)
     # What the model started from: "documents", "taxonomy" or "sections". Updates keep it.
     origin: str = "documents"
     codes: Mapping[str, str] = field(default_factory=dict)
@@ -124,6 +126,7 @@ class LinearModel:
         }
         settings = {
             "unknown_scale": self.unknown_scale,
+            "calibration": list(self.calibration),
             "vectors": built_in_vectors().edition,
             "origin": self.origin,
             "codes": dict(self.codes),
@@ -146,6 +149,7 @@ class LinearModel:
             arrays["head"].astype(np.float32),
             arrays["bias"].astype(np.float32),
             Replay.from_arrays(arrays, len(labels)),
+            Calibration(*map(float, settings["calibration"])),
             str(settings["origin"]),
             dict(settings["codes"]),
         )

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from yaodian.categories.blending import USUAL, fit_blend
+from yaodian.categories.blending import USUAL, fit_blend, fit_calibration
+from yaodian.categories.calibration import Calibration
 from yaodian.categories.experts import Examples, Panel, fit_experts
 from yaodian.categories.features import Counts, Hashes, count_phrases, fingerprints, selected
 from yaodian.categories.holdout import HeldOut, folds
 from yaodian.categories.labels import spoken
-from yaodian.categories.linear import LinearModel, as_stored
+from yaodian.categories.linear import LinearModel, as_stored, softmax
 from yaodian.categories.margins import MOST_WEIGHTS, strongest
 from yaodian.categories.replay import Replay
 from yaodian.categories.sparse import KeyTable, Rows, weigh
@@ -33,12 +34,12 @@ def train_linear(
     keys = np.concatenate([keys, np.setdiff1d(names.key, keys)])
     vectors = built_in_vectors().embed(counts)
     examples = Examples(counts, vectors, label, names, KeyTable(keys), len(keys))
-    blend, held_out = _weigh_experts(examples)
+    blend, calibration, held_out = _weigh_experts(examples)
     panel = fit_experts(examples, np.arange(len(label)))
     weights, head, bias = _add_up(panel, blend)
     scale, replay = as_stored(panel.scale), Replay.sample(counts, label)
     model = LinearModel(
-        tuple(labels), keys, scale, panel.unknown_scale, weights, head, bias, replay
+        tuple(labels), keys, scale, panel.unknown_scale, weights, head, bias, replay, calibration
     )
     return model, held_out
 
@@ -71,7 +72,7 @@ def stored_weights(weights: sparse.csr_array) -> Rows:
     return Rows.of(weights)
 
 
-def _weigh_experts(examples: Examples) -> tuple[Doubles, HeldOut]:
+def _weigh_experts(examples: Examples) -> tuple[Doubles, Calibration, HeldOut]:
     doc_start, keys, _ = examples.counts
     splits = folds(examples.label, fingerprints(doc_start, keys), len(keys))
     docs = np.concatenate([np.zeros(0, np.int64), *[held for _, held in splits]])
@@ -81,9 +82,12 @@ def _weigh_experts(examples: Examples) -> tuple[Doubles, HeldOut]:
         for number, part in enumerate(_expert_scores(examples, kept, held)):
             scores[done : done + len(held), :, number] = part
         done += len(held)
-    blend = fit_blend(scores, examples.label[docs])
-    guesses = (scores @ blend.astype(np.float32)).argmax(axis=1)
-    return blend, HeldOut(examples.label[docs], guesses)
+    truth = examples.label[docs]
+    blend = fit_blend(scores, truth)
+    probabilities = softmax(scores @ blend.astype(np.float32))
+    guesses = probabilities.argmax(axis=1)
+    calibration = fit_calibration(probabilities.max(axis=1), guesses == truth)
+    return blend, calibration, HeldOut(truth, guesses)
 
 
 def _expert_scores(examples: Examples, kept: Keys, held: Keys) -> Iterator[Floats]:

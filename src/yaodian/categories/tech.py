@@ -32,8 +32,10 @@ TERMS_FILE = BUILT_IN / "technology-terms.txt"
 # Science and the IT industry overlap these built-in sections, so in a whole article they count for
 # less against technology, by this much in log odds. A post gives too little text for that risk.
 NEIGHBOURS = ("社会", "健康", "文化", "军事", "旅游", "财经", "职场", "农业", "体育")
-NEIGHBOUR_DISCOUNT = 1.7
+NEIGHBOUR_DISCOUNT = 1.4
 _POST_CHARS, _ARTICLE_CHARS = 150, 450
+# Technology is one of eighteen sections, and a miss costs more than a stray item.
+HEAD_START = 0.35
 # Log odds for one term in a short text. More terms add less and less.
 BUILT_IN_TERM = 1.3
 USER_TERM = 4.0
@@ -72,6 +74,7 @@ class TechDetector:
                 f"it has {', '.join(self._model.labels[:8])}"
             )
         is_built_in = self._model.origin == "sections"
+        self._head_start = HEAD_START * is_built_in
         self._is_neighbour = np.isin(self._model.labels, NEIGHBOURS) & is_built_in
         self._vocabularies = [_built_in_vocabulary()] if is_built_in else []
         self._words = word_list(words, "words")
@@ -137,8 +140,8 @@ class TechDetector:
         discount = np.interp(sizes, (_POST_CHARS, _ARTICLE_CHARS), (0, NEIGHBOUR_DISCOUNT))
         weighed = scores * np.exp(-np.outer(discount, self._is_neighbour)) + 1e-30
         pool = np.sum if self._model.method == "linear" else np.max
-        odds: Doubles = pool(weighed[:, self._is_tech], 1) / pool(weighed[:, ~self._is_tech], 1)
-        return odds
+        odds = pool(weighed[:, self._is_tech], 1) / pool(weighed[:, ~self._is_tech], 1)
+        return odds * np.exp(self._head_start)
 
     def _evidence(self, document: Document, scores: Floats, is_tech: bool) -> tuple[Evidence, ...]:
         places, shares = self._model.evidence(document, contrast(scores, self._is_tech))
