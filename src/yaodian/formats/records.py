@@ -1,6 +1,5 @@
 """A table's rows to `Document`s, and a `Document` to a record."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +9,7 @@ from yaodian.document import Document
 from yaodian.errors import InputError, YaodianError
 from yaodian.formats import values as cell
 from yaodian.formats.columns import FIELDS, Columns, understand
-from yaodian.formats.times import TimeParser
+from yaodian.formats.times import TimeParser, is_clock
 from yaodian.formats.weibo import tidy_post
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
@@ -21,7 +20,6 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "keywords": cell.as_keywords,
     "link_titles": cell.as_lines,
 }
-_CLOCK_ONLY = re.compile(r"\d\d?[:：]\d\d(?:[:：]\d\d)?(?: ?[AaPp][Mm])?")
 _MAX_PLANS = 1000
 
 
@@ -132,7 +130,7 @@ def _carried_name(column: str, columns: Columns) -> str:
 def _joined_time(cells: list[Any]) -> Any:
     """The first time among the cells; a bare clock is put together with the day beside it."""
     filled = [value for value in cells if value is not None and value != ""]
-    if len(filled) > 1 and _CLOCK_ONLY.fullmatch(str(filled[0]).strip()):
+    if len(filled) > 1 and is_clock(filled[0]):
         return f"{str(filled[1]).removesuffix(' 00:00:00')} {filled[0]}"
     return filled[0] if filled else None
 

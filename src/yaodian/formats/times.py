@@ -24,26 +24,38 @@ _DATES = (
     rf"{_MONTH} {_DAY}(?:,? +(?P<year>\d{{4}}))?",
     rf"{_DAY}[ -]{_MONTH}(?:,?[ -](?P<year>\d{{4}}|\d\d))?",
 )
-_CLOCK = (
-    r"(?:t|at )?(?P<period>凌晨|早上|上午|中午|下午|晚上)? ?(?P<hour>\d\d?)[:时時点點]"
-    r"(?:(?P<minute>\d\d?)(?:[:分](?:(?P<second>\d\d?)(?P<fraction>\.\d+)?秒?)?)?)?"
-    r" ?(?P<half>[ap]\.?m\b\.?)? ?(?P<zone>(?:z|utc?|gmt|[emp][sd]t|cdt|hkt)\b)? ?"
-    r"(?P<offset>[+-]\d\d?(?::?\d\d)?)?"
-)
 # CST is left out: it is China's zone and Chicago's.
-_ZONE_HOURS = {
-    "est": -5,
-    "edt": -4,
-    "cdt": -5,
-    "mst": -7,
-    "mdt": -6,
-    "pst": -8,
-    "pdt": -7,
-    "hkt": 8,
+ZONES = {
+    **dict.fromkeys(("z", "ut", "utc", "gmt"), "UTC"),
+    "bst": "+1",
+    "cet": "+1",
+    "cest": "+2",
+    "hkt": "+8",
+    "sgt": "+8",
+    "jst": "+9",
+    "est": "-5",
+    "edt": "-4",
+    "cdt": "-5",
+    "mst": "-7",
+    "mdt": "-6",
+    "pst": "-8",
+    "pdt": "-7",
+    "et": "America/New_York",
+    "ct": "America/Chicago",
+    "pt": "America/Los_Angeles",
 }
+_HALF = r"[ap]\.?m\b\.?"
+_CLOCK = (
+    r"(?:t|at )?(?P<period>凌晨|早上|上午|中午|下午|晚上)? ?"
+    rf"(?P<hour>\d\d?)(?:[:时時点點]|(?<!\d{{3}})(?= ?{_HALF}))"
+    r"(?:(?P<minute>\d\d?)(?:[:分](?:(?P<second>\d\d?)(?P<fraction>\.\d+)?秒?)?)?)?"
+    rf" ?(?P<half>{_HALF})? ?(?P<zone>(?:{'|'.join(ZONES)})\b)? ?"
+    r"(?:(?P<offset>[+-]\d\d?(?::?\d\d)?)(?: [a-z]{3,4}$)?)?"
+)
 _NOISE = (
     r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b,?|\(?(?:星期|周|週)[一二三四五六日天]\)?"
-    r"|[来來]自.*|已编辑|发布于|编辑于"
+    r"|[来來]自.*|已编辑|发布于|编辑于|^\D{0,4}(?:时间|時間|日期):"
+    r"|^(?:published|posted|updated)(?: on)?:?"
 )
 _DAYS_AGO = {"今天": 0, "today": 0, "昨天": 1, "yesterday": 1, "前天": 2}
 _UNIT_SECONDS = {
@@ -90,9 +102,7 @@ class TimeParser:
                 return datetime.fromisoformat(value)
             except ValueError:
                 pass
-        text = " ".join(
-            unicodedata.normalize("NFKC", value[:_LONGEST_SPELLING]).lower().split()
-        ).lstrip("'")
+        text = _plain(value)
         if re.fullmatch(r"\d+(\.\d+)?", text):
             return self._from_number(float(text))
         if re.fullmatch(r"\d{8}t\d{4}.*", text):
@@ -157,6 +167,16 @@ class TimeParser:
         return self.now.astimezone(self.zone)
 
 
+def is_clock(value: Any) -> bool:
+    """Whether this is a time of day without its date."""
+    return bool(re.fullmatch(_CLOCK, _plain(str(value))))
+
+
+def _plain(spelling: str) -> str:
+    folded = unicodedata.normalize("NFKC", spelling[:_LONGEST_SPELLING]).lower()
+    return " ".join(folded.split()).lstrip("'")
+
+
 def has_either_order(value: Any) -> bool:
     """Whether this is spelled like 01/02/2024."""
     return isinstance(value, str) and bool(re.match(_EITHER_ORDER, value.strip()))
@@ -174,15 +194,16 @@ def _at(day: date, clock: re.Match[str] | None) -> datetime:
     if clock is None:
         return datetime(day.year, day.month, day.day)
     hour, period = int(clock["hour"]), clock["period"] or (clock["half"] or "")[:1]
-    if period in ("下午", "晚上", "p") or (period == "中午" and hour < 3):
+    if period == "晚上" and hour == 12:
+        hour = 24
+    elif period in ("下午", "晚上", "p") or (period == "中午" and hour < 3):
         hour = hour % 12 + 12
     elif period in ("凌晨", "上午", "a") and hour == 12:
         hour = 0
-    zone = None
-    if clock["offset"]:
-        zone = parse_zone(clock["offset"])
-    elif clock["zone"]:
-        zone = timezone(timedelta(hours=_ZONE_HOURS.get(clock["zone"], 0)))
+    zone_name = clock["offset"] or ZONES.get(clock["zone"])
+    zone = parse_zone(zone_name) if zone_name else None
+    if hour == 24:
+        day, hour = day + timedelta(days=1), 0
     minute, second = int(clock["minute"] or 0), int(clock["second"] or 0)
     time = datetime(day.year, day.month, day.day, hour, minute, second, tzinfo=zone)
     return time + timedelta(seconds=float(clock["fraction"] or 0))
