@@ -1,4 +1,5 @@
 import io
+import quopri
 import zipfile
 from html import escape
 
@@ -177,3 +178,81 @@ def test_any_headline_loses_the_sites_name(ending, joint):
     headline = escape(f"今天{ending}")
     source = page(f"<title>{headline}{joint}江城网</title>", f"<h1>{headline}</h1>")
     assert read_page(source.encode()).title == f"今天{ending}"
+
+
+STORY = [
+    "The council voted on Tuesday to build a tram line to the harbour, ending a long debate.",
+    "“It is the right choice,” the mayor said. The plan of 12 June 2019 was dropped.",
+    "Work starts in June and will take three years.",
+]
+HEADLINE = "<h1>Council backs tram line</h1>"
+PARAGRAPH_TAGS = "".join(f"<p>{line}</p>" for line in STORY)
+
+
+def english(body, head=""):
+    head += "<title>Council backs tram line | Harbour Post</title>"
+    footer = "<footer>© 2024 Harbour Post</footer>"
+    return f"<html><head>{head}</head><body>{body}{footer}</body></html>".encode()
+
+
+@pytest.mark.parametrize(
+    ("top", "wanted"),
+    [
+        (f"{HEADLINE}<p>By Ann Lee | March 5, 2024 at 3:15 p.m. ET</p>", "15:15:00-05:00"),
+        (f"{HEADLINE}<div>5th March 2024, 15:15 GMT</div>", "15:15:00+00:00"),
+        (f"{HEADLINE}<div>Mar. 5, 2024</div>", "00:00:00+08:00"),
+        (f'<time datetime="2024-03-05T15:15:00+01:00">Tuesday</time>{HEADLINE}', "15:15:00+01:00"),
+        (
+            '<script type="application/ld+json">{"datePublished":"2024-03-05T15:15:00\\u002B01:00"}'
+            f"</script>{HEADLINE}",
+            "15:15:00+01:00",
+        ),
+    ],
+)
+def test_an_english_page_has_its_own_time_and_not_a_teasers(top, wanted):
+    teaser = '<article><a href="/a">Ferries</a><time datetime="2024-10-04T10:00Z"></time></article>'
+    found = read_page(english(f"{teaser}<article>{top}{PARAGRAPH_TAGS}</article>"))
+    assert found.time.isoformat() == f"2024-03-05T{wanted}"
+
+
+def test_no_time_is_made_up_from_the_story_or_the_copyright():
+    assert read_page(english(f"<article>{HEADLINE}{PARAGRAPH_TAGS}</article>")).time is None
+
+
+@pytest.mark.parametrize("name", ["content has-ads", "article-body share-enabled"])
+def test_a_body_under_a_standfirst_is_kept_whatever_its_class(name):
+    standfirst = "<p>A long wait for commuters is nearly over, councillors say.</p>"
+    body = f'<div class="{name}">{PARAGRAPH_TAGS}<p>Advertisement</p></div>'
+    found = read_page(english(f"<article>{HEADLINE}{standfirst}{body}</article>"))
+    assert found.text.split("\n")[-3:] == STORY
+
+
+def test_a_page_saved_as_a_single_file(load):
+    archive = (
+        b'MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary="B"\r\n\r\n--B\r\n'
+        b"Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n"
+        b"Content-Location: https://post.example/tram\r\n\r\n%b\r\n--B--\r\n"
+    ) % quopri.encodestring(english(f"<article>{HEADLINE}{PARAGRAPH_TAGS}</article>"))
+    (found,) = load("tram.mhtml", archive)
+    assert (found.id, found.url) == ("tram.mhtml", "https://post.example/tram")
+    assert (found.title, found.text) == ("Council backs tram line", "\n".join(STORY))
+
+
+def test_a_saved_feed_gives_its_items(load):
+    feed = """<?xml version="1.0" encoding="gb2312"?><rss><channel><title>江城网</title>
+        <item><title>花展开幕</title><link>http://a.example/1</link>
+          <pubDate>Fri, 01 Mar 2024 09:30:00 +0800</pubDate>
+          <description>&lt;p>郁金香开了。&lt;/p></description></item>
+        <item><title>隧道通车</title></item></channel></rss>"""
+    first, second = load("news.xml", feed.encode("gbk"))
+    assert (first.title, first.text, first.url) == (
+        "花展开幕",
+        "郁金香开了。",
+        "http://a.example/1",
+    )
+    assert (first.time.hour, second.id, second.title) == (9, "news.xml:2", "隧道通车")
+
+
+def test_other_xml_is_not_taken_for_one_text(load):
+    with pytest.raises(InputError, match="XML, but no feed"):
+        load("news.xml", "<docs><doc>花展</doc><doc>隧道</doc></docs>")

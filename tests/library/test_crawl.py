@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from yaodian import Library, read
-from yaodian.library.listings import Layout
+from yaodian.library.layout import Layout
 from yaodian.library.urls import address_of
 
 CHIP = "砚舟科技发布新一代人工智能芯片，处理器的算力提高一倍，可在手机上运行大模型软件。"

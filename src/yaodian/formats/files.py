@@ -17,9 +17,10 @@ from yaodian.formats import kinds, weibo
 from yaodian.formats.columns import Columns, missing_column
 from yaodian.formats.decoding import decode, encoding_of, undecodable
 from yaodian.formats.delimited import delimited_rows
+from yaodian.formats.feeds import feed_items
 from yaodian.formats.jsonfiles import json_rows, with_nested
 from yaodian.formats.markdown import markdown_row
-from yaodian.formats.pages import read_page
+from yaodian.formats.pages import read_page, read_web_archive
 from yaodian.formats.parquet import parquet_rows
 from yaodian.formats.records import RowConverter
 from yaodian.formats.sources import Source, read_whole
@@ -79,6 +80,12 @@ class FileReader:
             return self._table(parquet_rows(source, stream), kind)
         encoding = encoding_of(source.head, reader.encoding)
         kind = reader.format or kinds.text_kind(source, encoding, reader.columns)
+        if kind == "mhtml":
+            return [self._named(read_web_archive(read_whole(stream), reader.timezone))]
+        if kind == "feed":
+            self._unit = "item"
+            items = feed_items(decode(read_whole(stream, MAX_PROSE_BYTES), encoding))
+            return self._table(enumerate((item._asdict() for item in items), 1))
         if kind in ("html", "md", "txt"):
             return self._prose(read_whole(stream, MAX_PROSE_BYTES), kind, encoding)
         return self._table(self._rows(stream, kind, encoding), kind, encoding)

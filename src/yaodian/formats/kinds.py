@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from yaodian.errors import InputError
 from yaodian.formats.delimited import best_header
+from yaodian.formats.feeds import FEED_ROOTS, xml_root
 from yaodian.formats.sources import Source
 
 # What --format takes. `lines` is text with one document on each line.
@@ -15,6 +16,7 @@ _BY_SUFFIX = {
     **dict.fromkeys(("ndjson", "jl"), "jsonl"),
     "tab": "tsv",
     "markdown": "md",
+    **dict.fromkeys(("mht", "mhtml"), "mhtml"),
 }
 _BY_MAGIC = {b"PK\x03\x04": "office", b"\xd0\xcf\x11\xe0": "office", b"PAR1": "parquet"}
 _FOREIGN = {
@@ -45,12 +47,18 @@ def text_kind(source: Source, encoding: str, chosen: Mapping[str, str]) -> str:
         return "tsv"  # Many sites' "Excel" downloads are text.
     if source.suffix in ("xls", "xlsx", "doc", "docx", "parquet"):
         raise InputError(f"this is not a real .{source.suffix} file; open it and save it again")
+    if sample.startswith("<") and xml_root(sample)[1] in FEED_ROOTS:
+        return "feed"
     if source.in_folder and not re.fullmatch(r"|txt|text|\d+", source.suffix):
         raise InputError(f".{source.suffix} files in a folder are not read; give it by name to try")
     if _JSON.match(sample):
         return "jsonl" if "\n{" in sample else "json"
     if _HTML.match(sample):
         return "html"
+    if sample.startswith("<?xml") or source.suffix == "xml":
+        raise InputError(
+            "this is XML, but no feed; convert it to CSV or JSON, or give --input-format txt"
+        )
     score, separator = best_header(sample, chosen, ",", _LINES_ABOVE_HEADER + 1)
     is_table = score > 1 or (score and separator == "\t") or (chosen and not source.in_folder)
     return "csv" if is_table and separator != "，" else "txt"

@@ -14,9 +14,11 @@ from typing import Any, Literal, NamedTuple
 from yaodian.document import Document
 from yaodian.errors import InputError
 from yaodian.formats import Reader, decode, parse_time, read_page
+from yaodian.formats.feeds import Item
 from yaodian.library.fetching import Fetcher, FetchError, Reply, UnwantedError, side_by_side
 from yaodian.library.intake import Intake
-from yaodian.library.listings import Layout, Lead, Listing, read_xml_listing
+from yaodian.library.layout import Layout
+from yaodian.library.listings import Listing, read_xml_listing
 from yaodian.library.urls import address_of, host_of
 
 log = logging.getLogger("yaodian")
@@ -50,7 +52,7 @@ class _Found:
 
     url: str
     visits: list[_Visit] = field(default_factory=list)
-    leads: list[tuple[Lead, bool]] = field(default_factory=list)  # and whether a feed gave each
+    leads: list[tuple[Item, bool]] = field(default_factory=list)  # and whether a feed gave each
     known: int = 0
 
 
@@ -91,7 +93,7 @@ class Crawl:
         finally:
             self._keep(visits)
 
-    def _within_limit(self, found: _Found) -> list[tuple[Lead, bool]]:
+    def _within_limit(self, found: _Found) -> list[tuple[Item, bool]]:
         if len(found.leads) > self.max_pages:
             log.warning(
                 "%s lists %d new pages; fetching %d. Run again for more, or raise --max-pages",
@@ -147,7 +149,7 @@ class Crawl:
         conditions, kind, leads = known
         reply = self.fetcher.get(url, json.loads(conditions))
         if reply.is_unchanged:
-            return Listing(kind, [Lead(*lead) for lead in json.loads(leads)])
+            return Listing(kind, [Item(*lead) for lead in json.loads(leads)])
         listing = read_xml_listing(reply.body, reply.url)
         if not listing and not is_named:
             raise InputError("this is not a sitemap")
@@ -156,8 +158,8 @@ class Crawl:
             # A list page stays one, even on a day when it leads with a long text.
             is_list = self.page == "list" or kind == "list page"
             if self.page == "article" or (not is_list and layout.is_article()):
-                return self._article(reply, Lead(url))
-            listing = Listing("list page", layout.links())
+                return self._article(reply, Item(url))
+            listing = Listing("list page", list(map(Item, layout.links())))
             if not is_list:
                 log.info("%s is read as a list page; if not, give --page article", _shown(url))
         with database.writing() as connection:
@@ -185,7 +187,7 @@ class Crawl:
             return not (start or end)
         return (start or published) <= published <= (end or published)
 
-    def _visit(self, lead: Lead, is_from_feed: bool) -> _Visit:
+    def _visit(self, lead: Item, is_from_feed: bool) -> _Visit:
         visit = partial(_Visit, lead.url)
         try:
             reply = self.fetcher.get(lead.url)
@@ -223,7 +225,7 @@ class Crawl:
     def _layout(self, reply: Reply) -> Layout:
         return Layout(decode(reply.body, self.reader.encoding), reply.url)
 
-    def _article(self, reply: Reply, lead: Lead) -> Document:
+    def _article(self, reply: Reply, lead: Item) -> Document:
         """A feed states its title and time, where a page leaves them to be guessed."""
         try:
             page = read_page(

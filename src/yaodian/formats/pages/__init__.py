@@ -1,6 +1,7 @@
 """A saved or fetched news page: its headline, body, time and keywords. No rule names a site."""
 
 import re
+from dataclasses import replace
 from datetime import tzinfo
 from typing import Any
 
@@ -10,7 +11,7 @@ from yaodian.formats.decoding import decode
 from yaodian.formats.pages.body import find_body
 from yaodian.formats.pages.headline import find_headline
 from yaodian.formats.pages.published import find_time
-from yaodian.formats.pages.tree import tidy
+from yaodian.formats.pages.tree import parse_html, tidy
 from yaodian.formats.times import TimeParser, parse_zone
 from yaodian.formats.values import as_keywords
 
@@ -51,21 +52,28 @@ def read_page(
     )
 
 
-def _parse(data: bytes, encoding: str | None) -> Any:
-    from lxml import etree, html
+def read_web_archive(data: bytes, timezone: str | tzinfo | None = None) -> Document:
+    """The article in an MHTML file, which browsers save as "Webpage, Single File"."""
+    from email import message_from_bytes
 
+    parts = message_from_bytes(data).walk()
+    page: Any = next((part for part in parts if part.get_content_type() == "text/html"), None)
+    if page is None:
+        raise InputError("the web archive holds no page; save the page as HTML")
+    address = str(page["Content-Location"])
+    markup = page.get_payload(decode=True)
+    return replace(read_page(markup, address if _host(address) else None, timezone=timezone), id="")
+
+
+def _parse(data: bytes, encoding: str | None) -> Any:
     if len(data) > MAX_PAGE_BYTES or data.count(b"<") > MAX_PAGE_TAGS:
         raise LimitError(
             f"the page has over {MAX_PAGE_BYTES // 2**20} MB or {MAX_PAGE_TAGS:,} tags; "
             "save the article alone"
         )
-    # The page's own charset declaration is often wrong, so the parser is given UTF-8.
-    source = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "", decode(data, encoding))
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    try:
-        return html.document_fromstring(source.encode(errors="replace"), parser)
-    except etree.ParserError:
-        raise InputError("the page is empty; save it again") from None
+    if not data.strip():
+        raise InputError("the page is empty; save it again")
+    return parse_html(decode(data, encoding))
 
 
 def _metas(page: Any) -> dict[str, str]:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from yaodian.formats.pages.published import written_time
-from yaodian.formats.pages.tree import letters, tidy
+from yaodian.formats.pages.tree import letters, texts_after, tidy
 
 _METAS = ("articletitle", "og:title", "twitter:title", "headline")
 _HEADINGS = (
@@ -93,10 +93,10 @@ def _pairs(text: str) -> set[str]:
 def _above_date(headings: list[_Heading], core: str) -> _Heading | None:
     """The heading that stands most closely above a date, if it says more than the <title>."""
     dated = [
-        (heading.element.tag != "h1", time.start(), heading)
+        (heading.element.tag != "h1", time.distance, heading)
         for heading in filter(_is_no_teaser, headings)
-        if len(heading.text) > len(core) and (time := written_time(heading.element))
-        if time.start() < _BY_LINE_DISTANCE
+        if len(heading.text) > len(core) and (time := written_time(texts_after(heading.element)))
+        if time.distance < _BY_LINE_DISTANCE
     ]
     return min(dated, key=lambda entry: entry[:2])[2] if dated else None
 

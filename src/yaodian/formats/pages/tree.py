@@ -1,8 +1,41 @@
-"""Text in a parsed page."""
+"""A parsed page, and the text in it."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
+
+_BLOCKS = ("p", "div", "li", "td", "tr", "br", "section", "blockquote", "h1", "h2", "h3", "h4")
+
+
+def parse_html(markup: str) -> Any:
+    from lxml import html
+
+    # The page's own charset declaration is often wrong, so the parser is given UTF-8.
+    source = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "", markup)
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # The parser refuses a page without any element.
+    return html.document_fromstring(f"{source}<p>".encode(errors="replace"), parser)
+
+
+def visible_html(markup: str) -> Any:
+    """The page without the elements whose text no reader sees."""
+    from lxml.etree import strip_elements
+
+    page = parse_html(markup)
+    strip_elements(page, "script", "style", "template", "noscript", "select", with_tail=False)
+    return page
+
+
+def plain_text(markup: str) -> str:
+    """A piece of HTML as text, a line for each paragraph."""
+    page = visible_html(markup)
+    for block in page.iter(*_BLOCKS):
+        block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
+    return "\n".join(filter(None, map(tidy, page.text_content().split("\n"))))
+
+
+def name_of(element: Any) -> str:
+    return f"{element.get('class')} {element.get('id')}".lower()
 
 
 def tidy(text: str) -> str:
