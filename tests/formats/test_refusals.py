@@ -2,6 +2,7 @@ import gzip
 import io
 import random
 import zipfile
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from yaodian import InputError, LimitError, OptionError
 
 NOISE = random.Random(0).randbytes(5000)
+OLD_WORKBOOK = Path(__file__).parent / "fixtures/news.xls"
 
 
 def zipped(name, data):
@@ -54,8 +56,35 @@ def test_archives_that_expand_without_bound(load):
 
 def test_a_stray_cell_far_away(load, workbook):
     data = workbook({"a": [["text"]]}, lambda book: book.worksheets()[0].write("XFD1000000", 1))
-    with pytest.raises(LimitError, match="XFD1000000"):
+    with pytest.raises(LimitError, match="stray cells"):
         load("a.xlsx", data)
+
+
+def test_empty_cells_with_a_format_do_not_count(load, workbook):
+    def shade(book):
+        book.worksheets()[0].write_blank("XFD9000", None, book.add_format({"bg_color": "gray"}))
+
+    assert load("a.xlsx", workbook({"a": [["text"], ["花展"]]}, shade))[0].text == "花展"
+
+
+def test_a_table_in_the_far_corner_is_read(load, workbook):
+    def fill(book):
+        sheet = book.worksheets()[0]
+        sheet.write_column("XFC1048574", ["text", "花展", "灯会"])
+        sheet.write("XFD1048574", "label")
+        sheet.merge_range("XFD1048575:XFD1048576", "生活")
+
+    found = [(d.id, d.text, d.label) for d in load("a.xlsx", workbook({"a": []}, fill))]
+    assert found == [("a.xlsx:1048575", "花展", "生活"), ("a.xlsx:1048576", "灯会", "生活")]
+
+
+@pytest.mark.parametrize(("number", "style"), [(-4.9e15, "yyyy-mm-dd"), (4.9e15, "[h]:mm")])
+def test_a_cell_that_the_workbook_reader_cannot_convert(load, workbook, number, style):
+    def spoil(book):
+        book.worksheets()[0].write("B2", number, book.add_format({"num_format": style}))
+
+    with pytest.raises(InputError, match="damaged"):
+        load("a.xlsx", workbook({"a": [["text", "time"], ["花展"]]}, spoil))
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
@@ -91,12 +120,13 @@ def samples(workbook):
         "a.html": b"<html><title>a_b</title><body><h1>abc</h1>2024-03-01<p>d</p></body></html>",
         "a.docx": zipped("word/document.xml", "<d><p><t>a</t></p></d>"),
         "a.xlsx": workbook({"a": [["text"], ["花展"]]}),
+        "a.xls": OLD_WORKBOOK.read_bytes(),
         "a.parquet": parquet.getvalue(),
     }
 
 
 @pytest.mark.parametrize(
-    "kind", ["csv", "csv.gz", "jsonl", "json", "md", "html", "docx", "xlsx", "parquet"]
+    "kind", ["csv", "csv.gz", "jsonl", "json", "md", "html", "docx", "xlsx", "xls", "parquet"]
 )
 @given(st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
 def test_any_damage_gives_documents_or_a_named_error(
@@ -139,3 +169,14 @@ def test_a_body_under_an_unknown_key_beside_a_title_gets_one_warning(cli, tmp_pa
     assert (run.status, len(run.records)) == (0, 3)
     assert run.err.count("only the title of line 2 is read; if '稿件' holds") == 1
     assert run.err.count("\n") == 1
+
+
+def test_an_old_workbook_is_read_and_each_damaged_record_is_survived(load, load_leniently):
+    whole = OLD_WORKBOOK.read_bytes()
+    last = load("a.xls", whole)[-1]
+    assert (last.id, last.title, last.label, last.time.day) == ("3", "花展3", "生活", 3)
+    outcomes = set()
+    for at in (at for at in range(512, len(whole) - 1024) if whole[at]):
+        _, errors = load_leniently("a.xls", whole[:at] + b"\xff" + whole[at + 1 :])
+        outcomes.add(any("damaged" in error for error in errors))
+    assert outcomes == {True, False}

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +16,6 @@ from yaodian.formats.tables import Grid, Rows, named_rows
 
 log = logging.getLogger("yaodian")
 
-MAX_SHEET_CELLS = 50_000_000
 # A text too long for one cell goes on in the columns `text+2`, `text+3`...
 CONTINUED = "{name}+{part}"
 MAX_CELL_UNITS = 32_767
@@ -31,10 +29,6 @@ def is_word(data: bytes) -> bool:
     with _opened(data) as archive:
         check_expansion(len(data), sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
-        for name in names:
-            if re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
-                with archive.open(name) as sheet:
-                    _check_extent(sheet.read(4096))
     if not any(name.startswith("xl/") or name in (_WORD, "content.xml") for name in names):
         raise InputError("this is a zip archive; unpack it and give the folder")
     return _WORD in names
@@ -51,17 +45,6 @@ def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
         raise _damaged() from None
 
 
-def _check_extent(xml: bytes) -> None:
-    """The sheet is held as one rectangle, so a single stray cell far away could fill the memory."""
-    if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', xml):
-        width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-        if width * int(corner[2]) > MAX_SHEET_CELLS:
-            raise LimitError(
-                f"a sheet reaches {(corner[1] + corner[2]).decode()}, which makes more than "
-                f"{MAX_SHEET_CELLS:,} cells; delete stray cells, or save it as CSV"
-            )
-
-
 def _damaged() -> InputError:
     return InputError(
         "the file is damaged, locked with a password, or of an old kind such as .doc; "
@@ -73,10 +56,10 @@ def sheet_tables(
     data: bytes, name: str, wanted: str | int | None, chosen: Mapping[str, str]
 ) -> list[tuple[str, Rows]]:
     """The wanted sheet, or else every visible sheet that has a text column, with their names."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     tables, refusals = [], {}
-    try:
+    with _reading_a_workbook():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for title in visible if wanted is None else [_sheet_named(wanted, book.sheet_names)]:
@@ -86,8 +69,6 @@ def sheet_tables(
                     tables.append((title, _rejoined(chain(first, rows))))
             except MissingColumnError as error:
                 refusals[title] = error
-    except CalamineError:
-        raise _damaged() from None
     if refusals and not tables:
         message = "; ".join(f"sheet {title!r}: {why}" for title, why in refusals.items())
         names = (column for why in refusals.values() for column in why.columns)
@@ -98,6 +79,26 @@ def sheet_tables(
         titles = ", ".join(repr(title) for title, _ in tables)
         log.info("%s: reading the sheets %s; --sheet picks one", name, titles)
     return tables
+
+
+@contextmanager
+def _reading_a_workbook() -> Iterator[None]:
+    from python_calamine import CalamineError
+
+    try:
+        yield
+    except (CalamineError, OverflowError) as error:
+        if "Cell limit" not in str(error):
+            raise _damaged() from None
+        raise LimitError(
+            "a sheet's filled cells span more than 100,000,000 places; "
+            "delete stray cells far from the table, or save it as CSV"
+        ) from None
+    except BaseException as error:
+        # A panic in Rust is no Exception, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise _damaged() from None
 
 
 def _sheet_named(wanted: str | int, titles: list[str]) -> str:
@@ -120,21 +121,22 @@ def _load(book: Any, title: str) -> tuple[Any, list[Any]]:
 
 
 def _grid(sheet: Any, merged: list[Any]) -> Grid:
-    rows = sheet.to_python(skip_empty_area=False)
+    rows = sheet.to_python(skip_empty_area=True)
+    first_row, first_column = sheet.start or (0, 0)
     # A label or a date merged down a column belongs to each of its rows.
     for (top, left), (bottom, right) in merged:
-        if left == right and top < len(rows) and left < len(rows[top]):
-            for row in rows[top + 1 : bottom + 1]:
+        start, column = top - first_row, left - first_column
+        if left == right and 0 <= start < len(rows) and 0 <= column < len(rows[start]):
+            for row in rows[start + 1 : bottom - first_row + 1]:
                 if any(row):
-                    row[left] = rows[top][left]
-    first_column = sheet.start[1] if sheet.start else 0
-    for number, row in enumerate(rows, 1):
+                    row[column] = rows[start][column]
+    for number, row in enumerate(rows, first_row + 1):
         # Excel holds every number as a float. Past 15 digits it is not the number that was typed.
         yield (
             number,
             [
                 int(cell) if type(cell) is float and cell.is_integer() and cell < 1e15 else cell
-                for cell in row[first_column:]
+                for cell in row
             ],
         )
 
