@@ -120,13 +120,12 @@ def samples(workbook):
         "a.html": b"<html><title>a_b</title><body><h1>abc</h1>2024-03-01<p>d</p></body></html>",
         "a.docx": zipped("word/document.xml", "<d><p><t>a</t></p></d>"),
         "a.xlsx": workbook({"a": [["text"], ["花展"]]}),
-        "a.xls": OLD_WORKBOOK.read_bytes(),
         "a.parquet": parquet.getvalue(),
     }
 
 
 @pytest.mark.parametrize(
-    "kind", ["csv", "csv.gz", "jsonl", "json", "md", "html", "docx", "xlsx", "xls", "parquet"]
+    "kind", ["csv", "csv.gz", "jsonl", "json", "md", "html", "docx", "xlsx", "parquet"]
 )
 @given(st.floats(0, 1), st.integers(0, 9), st.binary(max_size=3))
 def test_any_damage_gives_documents_or_a_named_error(

@@ -137,6 +137,7 @@ def test_any_csv_is_read_back(load, texts, separator, ending):
 
 
 ROWS = [{"id": 1, "text": "花展"}, {"id": 2, "text": "灯会"}]
+REPLIES = [{"message": "ok", "data": page} for page in (ROWS[:1], ROWS[1:], [])]
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl", "stdin"])
@@ -149,6 +150,10 @@ ROWS = [{"id": 1, "text": "花展"}, {"id": 2, "text": "灯会"}]
         json.dumps({"message": "ok", "data": {"total": 2, "list": ROWS}}, indent=1),
         json.dumps({"id": {"0": 1, "1": 2}, "text": {"0": "花展", "1": "灯会"}}, indent=1),
         json.dumps({"id": [1, 2], "text": ["花展", "灯会"]}, indent=1),
+        json.dumps({"columns": ["id", "text"], "data": [[1, "花展"], [2, "灯会"]]}, indent=1),
+        json.dumps({"三月": ROWS[:1], "四月": ROWS[1:], "about": {"text": "汇总"}}, indent=1),
+        json.dumps(REPLIES),
+        "\n".join(map(json.dumps, REPLIES)),
         json.dumps({"1": {"text": "花展"}, "2": {"text": "灯会"}}, indent=1),
     ],
 )
@@ -161,6 +166,45 @@ def test_an_article_is_not_taken_for_a_wrapper(load):
     assert [d.text for d in load("a.json", json.dumps(article))] == ["花展"]
     nested = load("a.jsonl", '{"story": {"words": "花展"}}', columns={"text": "story.words"})
     assert nested[0].text == "花展"
+
+
+def test_a_post_with_comments_is_no_reply_of_an_api(load):
+    post = json.dumps({"id": 1, "message": "花展", "replies": [{"text": "好看"}]})
+    assert [d.text for d in load("a.jsonl", f"{post}\n{post}")] == ["花展", "花展"]
+
+
+def test_a_list_of_other_records_is_named_when_it_is_left_out(load, caplog):
+    saved = json.dumps({"data": ROWS, "channels": [{"description": "本地"}]}, indent=1)
+    assert [d.text for d in load("a.json", saved)] == ["花展", "灯会"]
+    assert "1 JSON records with 'description' are left out" in caplog.text
+
+
+def test_an_export_of_mongodb(load):
+    row = {"_id": {"$oid": "65a1"}, "text": "花展", "time": {"$date": "2024-03-01T01:00:00Z"}}
+    assert records(load("a.jsonl", json.dumps(row))) == [
+        {"id": "65a1", "text": "花展", "time": "2024-03-01T01:00:00+00:00"}
+    ]
+
+
+def test_an_empty_text_is_taken_from_the_next_column_that_fits(load):
+    table = "标题,正文,摘要,message\n甲,花展,短,ok\n乙,,灯会,ok\n丙,,,deleted\n"
+    assert [d.text for d in load("a.csv", table)] == ["花展", "灯会", ""]
+    assert [d.text for d in load("a.csv", table, columns={"text": "正文"})] == ["花展", "", ""]
+
+
+def test_a_body_that_is_passed_over_for_a_summary_is_named(load, caplog):
+    assert load("a.csv", f"摘要,稿件\n花展,{'郁金香' * 100}\n")[0].text == "花展"
+    assert "'摘要' is read as the text; if '稿件' holds the text" in caplog.text
+
+
+def test_a_table_without_a_header_gets_advice_that_works(load, caplog):
+    table = "生活\t市植物园的花展今天上午开幕\n" * 3
+    with pytest.raises(InputError, match="no header give --column text=2"):
+        load("a.tsv", table)
+    assert len(load("a.txt", table)) == 1
+    assert "give --column label=1 --column text=2" in caplog.text
+    documents = load("a.txt", table, columns={"label": 1, "text": 2})
+    assert [(d.label, d.text) for d in documents] == [("生活", "市植物园的花展今天上午开幕")] * 3
 
 
 def test_odd_json_values_lose_no_row(load):

@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeVar
 from yaodian.document import MAX_DOCUMENT_CHARS, Document
 from yaodian.errors import InputError, OptionError, YaodianError
 from yaodian.formats import kinds, weibo
-from yaodian.formats.columns import Columns, missing_column
+from yaodian.formats.columns import SUMMARY_NAMES, Columns, missing_column, plain_name
 from yaodian.formats.decoding import decode, encoding_of, undecodable
 from yaodian.formats.delimited import delimited_rows
 from yaodian.formats.feeds import feed_items
@@ -39,6 +39,8 @@ MAX_PROSE_BYTES = 4 * MAX_DOCUMENT_CHARS
 # How far to look for a JSON record with a text, or for a date that shows its order.
 _ROWS_AHEAD = 1000
 _BODY_CHARS = 200
+# The form in which cnews and many other training sets are passed around.
+_LABELLED_LINES = re.compile(r"(?:\S{1,30}\t[^\t\n]+\n){3}")
 _NO_WORDS = re.compile(r"[\W\d]*|\w+://[!-~]*")
 
 
@@ -67,7 +69,7 @@ class FileReader:
             fault = InputError("the archive is damaged or cut short; fetch or make it again")
         except OSError as error:
             fault = InputError(f"{error.strerror or error}; check the file and its permissions")
-        after = f", after {self._unit} {self._number}" if self._number else ""
+        after = f", not read past {self._unit} {self._number}" if self._number else ""
         yield _placed(fault, f"{self._place}{after}")
 
     def _read(self, stream: IO[bytes]) -> Found:
@@ -113,6 +115,12 @@ class FileReader:
         if weibo.is_text_export(text):
             self._unit = "post"
             return self._table(weibo.text_export_rows(text))
+        if not (self._reader.format or self._source.in_folder) and _LABELLED_LINES.match(text):
+            log.warning(
+                "%s is read as one document; if each line is a label, a tab and a text, "
+                "give --column label=1 --column text=2",
+                self._place,
+            )
         return [self._named(Document(text=text.rstrip().removesuffix("\x1a").rstrip()))]
 
     def _office(self, data: bytes) -> Found:
@@ -189,8 +197,12 @@ class FileReader:
     def _announce(self, columns: Columns, row: Mapping[str, Any]) -> None:
         if self._reader.on_columns:
             self._reader.on_columns(self._place, columns)
-        if "text" not in columns.fields and "text" not in self._reader.columns:
+        if "text" in self._reader.columns:
+            return
+        if (text := columns.fields.get("text")) is None:
             self._warn_of_bodies(row, columns.others, "only titles are read")
+        elif plain_name(text) in SUMMARY_NAMES:
+            self._warn_of_bodies(row, columns.others, f"{text!r} is read as the text")
 
     def _warn_of_bodies(self, row: Mapping[str, Any], names: Iterable[str], effect: str) -> None:
         for name in names:

@@ -11,16 +11,14 @@ from typing import IO, Any
 import orjson
 
 from yaodian.errors import InputError, LimitError
-from yaodian.formats.columns import plain_name, understand
 from yaodian.formats.decoding import decode, undecodable
+from yaodian.formats.jsonshapes import is_envelope, records_in
 from yaodian.formats.records import json_ready
 from yaodian.formats.sources import read_whole
 from yaodian.formats.tables import Rows, numbered_lines
 
 MAX_NESTING = 100
 _SIMPLE = frozenset((str, int, bool, type(None)))
-# In `{"message": "ok", "data": [...]}` these are about the list, not a document's text.
-_ENVELOPE_NAMES = ("message", "description", "desc", "summary")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
 
@@ -32,9 +30,21 @@ def json_rows(
     lines = head.decode(encoding, "ignore").lstrip("\ufeff \t\r\n").split("\n", 1)
     first, rest = lines[0].strip(), lines[1].strip() if len(lines) > 1 else ""
     starts_whole = first == "{" or first.startswith("[") or "}\r{" in first
-    if starts_whole or not (by_line or (first.endswith("}") and rest.startswith("{"))):
+    if (
+        starts_whole
+        or _is_a_reply(first, chosen)
+        or not (by_line or (first.endswith("}") and rest.startswith("{")))
+    ):
         return "record", _whole_rows(decode(read_whole(stream), encoding), chosen)
     return "line", _line_rows(stream if encoding == "utf-8" else io.TextIOWrapper(stream, encoding))
+
+
+def _is_a_reply(line: str, chosen: Mapping[str, str]) -> bool:
+    """A crawler may save each reply of an API as a line, with that page's records inside."""
+    try:
+        return is_envelope(parse_line(line), chosen)
+    except InputError:
+        return False
 
 
 def _line_rows(stream: IO[Any]) -> Rows:
@@ -130,50 +140,8 @@ def _whole_rows(text: str, chosen: Mapping[str, str]) -> Rows:
         values = list(_values(text))
     except json.JSONDecodeError as error:
         raise _invalid(error, f"line {error.lineno}, column {error.colno}") from None
-    items = chain.from_iterable(_items(value, chosen) for value in values)
+    items = chain.from_iterable(records_in(value, chosen) for value in values)
     return ((number, _as_row(item)) for number, item in enumerate(items, 1))
-
-
-def _items(value: Any, chosen: Mapping[str, str]) -> list[Any]:
-    """The records in a JSON value, which may wrap them or hold them by column or by id."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    if isinstance(user := value.get("user"), dict) and isinstance(value.get("weibo"), list):
-        author = {"screen_name": user.get("nickname") or user.get("screen_name")}
-        return [author | post if isinstance(post, dict) else post for post in value["weibo"]]
-    columns = understand(list(value), chosen)
-    if columns.has_text and (rows := _rows_of_columns(value)):
-        return rows
-    text = columns.fields.get("text")
-    if (
-        text
-        and plain_name(text) not in _ENVELOPE_NAMES
-        and not isinstance(value[text], dict | list)
-    ):
-        return [value]
-    if value and all(_is_record(part, chosen) for part in value.values()):
-        return [{"id": key, **part} for key, part in value.items()]
-    wrapped = (_items(part, chosen) for part in value.values() if isinstance(part, dict | list))
-    lists = [items for items in wrapped if items and _is_record(items[0], chosen)]
-    return max(lists, key=len, default=[value])
-
-
-def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows, if each value is a whole column, as pandas writes a frame."""
-    first = next(iter(table.values()))
-    if not all(type(column) is type(first) in (dict, list) for column in table.values()):
-        return []
-    keys = first.keys() if isinstance(first, dict) else range(len(first))
-    try:
-        rows = [{name: column[key] for name, column in table.items()} for key in keys]
-    except LookupError:
-        return []
-    has_cells = all(len(column) == len(first) for column in table.values())
-    return rows if has_cells and not any(type(first[key]) is dict for key in keys) else []
-
-
-def _is_record(value: Any, chosen: Mapping[str, str]) -> bool:
-    return isinstance(value, dict) and understand(list(value), chosen).has_text
 
 
 def _as_row(value: Any) -> dict[str, Any] | InputError:

@@ -61,6 +61,9 @@ class RowConverter:
                 values[name] = convert(value)
             except ValueError:
                 self._keep_unread(name, column, value, extra)
+        if plan.columns.spare_texts and not values.get("text"):
+            spares = (row[column] for column in plan.columns.spare_texts)
+            values["text"] = next((text for text in spares if text and type(text) is str), "")
         if not values.get("id"):
             values["id"] = default_id
         elif cell.is_damaged_id(row[plan.columns.fields["id"]]):

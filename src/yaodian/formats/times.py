@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
 from yaodian.document import BEIJING
 from yaodian.errors import InputError, OptionError
+from yaodian.formats.values import as_text
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -95,7 +96,9 @@ class TimeParser:
         return time if time.tzinfo else datetime.combine(time, time.time(), self.zone)
 
     def _parse(self, value: Any) -> datetime:
-        if type(value) is not str:
+        if isinstance(value, Mapping):  # MongoDB's {"$date": ...}
+            value = as_text(value)
+        elif type(value) is not str:
             value = value.isoformat() if isinstance(value, date) else str(value)
         if value[4:5] == "-" and value[7:8] == "-":
             try:

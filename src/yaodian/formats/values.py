@@ -27,7 +27,8 @@ _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?!\.000$)(?:\.\d{3})+")
 _PLACEHOLDERS = frozenset(
     ("", "-", "--", "—", "/", "无", "未知", "n/a", "na", "nan", "nat", "none", "null", "\\n")
 )
-_NAME_KEYS = ("text", "name", "nick_name", "screen_name", "nickname", "rendered")
+# Where a nested value keeps its text: a user, a WordPress field, and MongoDB's typed values.
+_NAME_KEYS = "text name nick_name screen_name nickname rendered $oid $numberLong $date".split()
 _LIST_SEPARATORS = re.compile(r"[,，;；、|\n\t]")
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 
