@@ -95,6 +95,11 @@ def test_a_wrapper_named_after_the_footer_is_no_footer():
     assert len(layout.links()) == len(STORIES)
 
 
+@pytest.mark.parametrize("markup", ["", "<!-- cut short"])
+def test_a_page_without_an_element_has_no_links(markup):
+    assert Layout(markup, SITE).links() == []
+
+
 HEADLINE = "Bridge closes for repairs"
 TOP = f"{MENU}<h1>{HEADLINE}</h1><div>By Ann Lee, March 5, 2024</div>"
 ARTICLES = {

@@ -8,13 +8,15 @@ _BLOCKS = ("p", "div", "li", "td", "tr", "br", "section", "blockquote", "h1", "h
 
 
 def parse_html(markup: str) -> Any:
-    from lxml import html
+    from lxml import etree, html
 
     # The page's own charset declaration is often wrong, so the parser is given UTF-8.
     source = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "", markup)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    # The parser refuses a page without any element.
-    return html.document_fromstring(f"{source}<p>".encode(errors="replace"), parser)
+    try:
+        return html.document_fromstring(source.encode(errors="replace"), parser)
+    except etree.ParserError:  # It has no element, or only a comment that never ends.
+        return html.document_fromstring("<p>")
 
 
 def visible_html(markup: str) -> Any:
