@@ -74,6 +74,12 @@ def read_model_bytes(path: str | os.PathLike[str]) -> bytes:
     return file.read_bytes()
 
 
+def is_model_file(path: Path) -> bool:
+    """Whether it starts as our models do. The rest may be damaged."""
+    with path.open("rb") as file:
+        return f'"__metadata__":{{"{_HEADER}"'.encode() in file.read(64)
+
+
 def load_model(path: str | os.PathLike[str], kind: str, newest_version: int) -> ModelFile:
     return unpack_model(read_model_bytes(path), kind, newest_version, os.fspath(path))
 

@@ -120,3 +120,24 @@ def test_a_terminal_shows_markup_and_escapes_as_text(capsys):
         ]
     )
     assert capsys.readouterr().out.split()[-3:] == ["[red]1", "\\x1b[2J花展:smile:", "花展"]
+
+
+@pytest.mark.parametrize(
+    ("name", "remedy"),
+    [
+        ("https://news.example/1", "`yaodian collect`"),
+        ("花展今天开幕，门票不变", "--text"),
+        ("news of the week.csv", "check the path"),
+    ],
+)
+def test_what_is_no_path_gets_its_own_remedy(cli, name, remedy):
+    run = cli("convert", name)
+    assert (run.status, remedy in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("kind", ["keywords", "classifier"])
+def test_a_model_never_replaces_a_file_that_is_no_model(cli, tmp_path, kind):
+    """As in `train classifier --model *.csv`, where the model's own name is forgotten."""
+    run = cli("train", kind, "--model", "a.csv", "a.jsonl")
+    assert (run.status, (tmp_path / "a.csv").read_text("utf-8")) == (2, "id,story\n1,花展\n")
+    assert "a.csv exists and is not a model" in run.err

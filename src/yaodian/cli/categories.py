@@ -14,7 +14,7 @@ from yaodian import formats
 from yaodian.categories import Classifier, TechDetector, Topic, find_topics
 from yaodian.cli.cluster import Cluster, shows_documents
 from yaodian.cli.inputs import Inputs
-from yaodian.cli.outputs import Output, Record, Workers
+from yaodian.cli.outputs import Output, Record, Workers, check_model_destination
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.evaluation import categories as evaluation
@@ -64,7 +64,6 @@ def tech(
     workers: Workers = None,
 ) -> None:
     """Pick out technology news."""
-    _protect(output, options.model, options.words)
     detector, threads = options.detector(), cluster.threads(workers)
     is_bare = not only or cluster.shows_documents(output)
 
@@ -89,7 +88,6 @@ def classify(
     workers: Workers = None,
 ) -> None:
     """File each document under a news section, or under your own classes."""
-    _protect(output, classes.model, classes.taxonomy)
     classifier, threads = classes.classifier(), cluster.threads(workers)
 
     def job(stream: Iterator[Document]) -> Iterator[tuple[Document, Record]]:
@@ -141,8 +139,7 @@ def train(
     workers: Workers = None,
 ) -> None:
     """Train a classifier on documents that have a `label`, which may be `parent/child`."""
-    _check_destination(model, inputs)
-    _protect(output, model)
+    check_model_destination(model, inputs)
     classifier = Classifier.train(
         inputs.documents(), method, feature_threshold=feature_threshold, workers=workers
     )
@@ -177,7 +174,7 @@ def update(
     workers: Workers = None,
 ) -> None:
     """Teach a classifier from corrected documents, new classes too."""
-    _check_destination(model, inputs)
+    check_model_destination(model, inputs)
     if taxonomy and sections:
         raise OptionError("--taxonomy and --sections each start a model; give only one")
     is_new = taxonomy or sections
@@ -195,7 +192,6 @@ def evaluate_classify(
     inputs: Inputs, output: Output, classes: Classes, workers: Workers = None
 ) -> None:
     """Score a classifier against the documents' own labels."""
-    _protect(output, classes.model, classes.taxonomy)
     result = evaluation.evaluate_classifier(classes.classifier(), inputs.documents(), workers)
     _write_scores(result.summary(), result, output, inputs)
 
@@ -204,7 +200,6 @@ def evaluate_tech(
     inputs: Inputs, output: Output, options: TechOptions, workers: Workers = None
 ) -> None:
     """Score the technology filter against the documents' own labels."""
-    _protect(output, options.model, options.words)
     result = evaluation.evaluate_tech(options.detector(), inputs.documents(), workers)
     _write_scores(result.summary() | evaluation.tech_rates(result), result, output, inputs)
 
@@ -238,17 +233,3 @@ def _whole(document: Document, record: Record) -> Record:
 
 def _is_terminal(output: Output) -> bool:
     return output.output is None and sys.stdout.isatty()
-
-
-def _check_destination(model: Path, inputs: Inputs) -> None:
-    """Before the training, not after it."""
-    inputs.check_not_input(model)
-    if model.is_dir() or not model.parent.is_dir():
-        raise OptionError(
-            f"a model cannot be saved as {model}; name a file in a folder that exists"
-        )
-
-
-def _protect(output: Output, *needed: Path | None) -> None:
-    if output.output and output.output.resolve() in [path.resolve() for path in needed if path]:
-        raise OptionError(f"{output.output} is given for two purposes; write to another file")

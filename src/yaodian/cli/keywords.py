@@ -10,7 +10,7 @@ import typer
 
 from yaodian.cli.cluster import Cluster
 from yaodian.cli.inputs import Inputs
-from yaodian.cli.outputs import Output, Workers
+from yaodian.cli.outputs import Output, Workers, check_model_destination
 from yaodian.cluster import Result
 from yaodian.document import Document
 from yaodian.errors import OptionError
@@ -115,7 +115,7 @@ def train(
     from yaodian.evaluation.keywords import held_out_gain
     from yaodian.keywords.matching import tagged_only
 
-    inputs.check_not_input(model)
+    check_model_destination(model, inputs)
     documents = tagged_only(inputs.documents())
     analyzer = KeywordExtractor(**lists.given()).analyzer
     train_ranker(documents, analyzer).save(model)

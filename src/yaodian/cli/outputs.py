@@ -49,11 +49,13 @@ class Output:
 
     def _check_other_options(self, output: Path) -> None:
         """A word list or a taxonomy is an input too."""
-        options = self.context.params if self.context and output.exists() else {}
-        for name, value in options.items():
-            is_file = name != "output" and isinstance(value, Path) and value.exists()
-            if is_file and value.samefile(output):
+        for name, value in (self.context.params if self.context else {}).items():
+            if name == "output" or not isinstance(value, Path):
+                continue
+            if value.exists() and output.exists() and value.samefile(output):
                 raise OptionError(f"{output} is also an input; write to another file")
+            if value.resolve() == output.resolve():
+                raise OptionError(f"{output} is given for two purposes; write to another file")
 
     def write_results(self, pairs: Iterable[tuple[Document, Record]], inputs: Inputs) -> None:
         """Write one result for each document. A table keeps the user's columns beside it."""
@@ -72,6 +74,19 @@ class Output:
         if inputs:
             inputs.check_not_input(self.output)
         formats.write_records(self.output, records)
+
+
+def check_model_destination(model: Path, inputs: Inputs) -> None:
+    """Before the training, not after it."""
+    from yaodian.modelfile import is_model_file
+
+    inputs.check_not_input(model)
+    if model.is_dir() or not model.parent.is_dir():
+        raise OptionError(
+            f"a model cannot be saved as {model}; name a file in a folder that exists"
+        )
+    if model.exists() and model.stat().st_size and not is_model_file(model):
+        raise OptionError(f"{model} exists and is not a model; give --model another name")
 
 
 def _with_opening(document: Document, record: Record) -> Record:

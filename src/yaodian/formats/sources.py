@@ -160,8 +160,15 @@ def _matches(name: str, on_error: Callable[[InputError], None]) -> list[Path]:
     if "**" in name:  # It has listed each folder's files already.
         paths = [path for path in paths if not path.is_dir()]
     if not paths:
-        on_error(InputError(f"{name[:200]}: no such file or folder; check the path"))
+        on_error(InputError(f"{name[:200]}: no such file or folder; {_remedy(name)}"))
     return paths
+
+
+def _remedy(name: str) -> str:
+    if re.match(r"(?i)https?://|www\.", name):
+        return "`yaodian collect` fetches addresses that start with http:// or https://"
+    is_sentence = re.search(r"[，。！？]|\w \w+ \w", name) and not re.search(r"[/\\]|\.\w+$", name)
+    return "to give the text itself, put --text before it" if is_sentence else "check the path"
 
 
 def _source(path: Path, root: Path, root_is_class: bool, in_folder: bool) -> Source:
