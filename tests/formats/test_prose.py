@@ -57,6 +57,13 @@ def test_word_lists(tmp_path):
     assert read_entries(path) == ["云岫智算 10 n", "夜间公交专线"]
 
 
+@pytest.mark.parametrize(("encoding", "is_named"), [("gbk", True), ("utf-8", False)])
+def test_a_short_list_that_passes_for_another_script_is_named(tmp_path, caplog, encoding, is_named):
+    (tmp_path / "stop.txt").write_bytes("图片\r\n原图\r\n".encode(encoding))
+    read_entries(tmp_path / "stop.txt")
+    assert ("stop.txt: no entry is Chinese or English" in caplog.text) == is_named
+
+
 def test_damaged_utf8_is_not_misread():
     with pytest.raises(InputError, match="--encoding"):
         decode(BODY[0].encode() + b"\xff" + BODY[1].encode())

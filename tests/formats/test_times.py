@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from yaodian import InputError, OptionError, YaodianError
 from yaodian.document import BEIJING
-from yaodian.formats.times import TimeParser, parse_time
+from yaodian.formats.times import TimeParser, parse_span, parse_time
 from yaodian.formats.values import as_count, as_keywords
 
 WITH_NOW = TimeParser(now=datetime(2024, 1, 10, 12, 0, tzinfo=BEIJING))
@@ -85,8 +85,6 @@ def test_what_is_no_time(spelled):
 def test_zones_and_ends_of_days():
     assert parse_time("2024-07-01", "America/New_York").isoformat() == "2024-07-01T00:00:00-04:00"
     assert parse_time("2024-07-01", "UTC+5:30").isoformat() == "2024-07-01T00:00:00+05:30"
-    assert parse_time("2024-07-01", end_of_day=True).hour == 23
-    assert parse_time("2024-07-01 00:00", end_of_day=True).hour == 0
     with pytest.raises(OptionError, match="Asia/Shanghai"):
         parse_time("2024-07-01", "Mars/Base")
 
@@ -154,3 +152,28 @@ def test_keyword_cells(cell):
 def test_the_day_and_the_hour_in_two_columns(load, clock):
     (document,) = load("a.csv", f"标题,日期,时间\n花展,2024年3月1日,{clock}\n")
     assert document.time.isoformat() == "2024-03-01T21:30:00+08:00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "last"),
+    [
+        ("2024", "2024-01-01 00:00", "2024-12-31 23:59"),
+        ("2024-02", "2024-02-01 00:00", "2024-02-29 23:59"),
+        ("2024年12月", "2024-12-01 00:00", "2024-12-31 23:59"),
+        ("2024-07-01", "2024-07-01 00:00", "2024-07-01 23:59"),
+        ("2024-07-01 00:00", "2024-07-01 00:00", "2024-07-01 00:00"),
+    ],
+)
+def test_since_and_until_take_a_whole_year_month_or_day(typed, first, last):
+    assert [str(time)[:16] for time in parse_span(typed, BEIJING)] == [first, last]
+
+
+@pytest.mark.parametrize("typed", ["yesterday", "01/02/2024"])
+def test_an_unclear_edge_gets_advice_that_works(load, typed):
+    with pytest.raises(OptionError, match="write it like 2024-05-01"):
+        load("a.txt", "花展", since=typed, now="2024-05-01", day_first=True)
+
+
+def test_a_period_that_leaves_out_everything_says_so(load, caplog):
+    assert load("a.csv", "text,time\n花展,2024-03-01\n", since="2025") == []
+    assert "leave out all 1 documents" in caplog.text

@@ -12,7 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yaodian import Document, ModelError, YaodianError, read
-from yaodian.formats import json_line, parse_time, to_record, write_records
+from yaodian.document import BEIJING
+from yaodian.formats import json_line, to_record, write_records
+from yaodian.formats.times import parse_span
 from yaodian.modelfile import pack_model, unpack_model
 
 NAMES = (
@@ -69,10 +71,11 @@ def damaged(draw, content):
     return bytes(content[: draw(st.none() | st.none() | st.integers(0, len(content)))])
 
 
-@given(spelling=times, end_of_day=st.booleans())
-def test_a_time_is_read_with_a_zone_or_refused(spelling, end_of_day):
+@given(spelling=times)
+def test_a_time_is_read_with_a_zone_or_refused(spelling):
     with suppress(YaodianError):
-        assert parse_time(spelling, end_of_day=end_of_day).utcoffset() is not None
+        first, last = parse_span(spelling, BEIJING)
+        assert first.utcoffset() is not None and first <= last
 
 
 @given(data=st.data(), name=st.sampled_from(["a.json", "a.jsonl", "a"]))

@@ -16,7 +16,7 @@ from yaodian.formats.files import FileReader, Found
 from yaodian.formats.kinds import TEXT_KINDS
 from yaodian.formats.objects import as_documents
 from yaodian.formats.sources import Source, find_sources
-from yaodian.formats.times import TimeParser, parse_time, parse_zone
+from yaodian.formats.times import TimeParser, parse_span, parse_zone
 
 log = logging.getLogger("yaodian")
 
@@ -39,7 +39,7 @@ class Reader:
     now: str | date | None = None  # When the file was made, for times such as 3分钟前.
     day_first: bool | None = None  # How to read 01/02/2024.
     since: str | date | None = None
-    until: str | date | None = None  # A bare date includes that whole day.
+    until: str | date | None = None  # A bare day, month or year is included whole.
     need_times: bool = False  # Makes an unreadable time an error; else it is kept in `extra`.
     on_error: Callable[[InputError], None] = _raise  # Gets each skipped row or file.
     on_unread: Callable[[YaodianError], None] | None = None  # Gets a column's first odd cell.
@@ -51,11 +51,11 @@ class Reader:
         if self.format not in (None, *TEXT_KINDS):
             raise OptionError(f"there is no format {self.format!r}; use {', '.join(TEXT_KINDS)}")
         zone = parse_zone(self.timezone)
-        self.start = parse_time(self.since, zone) if self.since else None
-        self.end = parse_time(self.until, zone, end_of_day=True) if self.until else None
+        self.start = parse_span(self.since, zone)[0] if self.since else None
+        self.end = parse_span(self.until, zone)[1] if self.until else None
         if self.start and self.end and self.start > self.end:
             raise OptionError("--since is later than --until; swap them")
-        now = parse_time(self.now, zone) if self.now else None
+        now = parse_span(self.now, zone)[0] if self.now else None
         self.times = TimeParser(zone, now, self.day_first)
         self.wants_times = self.need_times or bool(self.start or self.end)
 
@@ -76,7 +76,7 @@ class Reader:
         return found
 
     def documents(self, found: Iterable[Source | Iterable[Any]]) -> Iterator[Document]:
-        timeless = 0
+        timeless = outside = inside = 0
         start, end = self.start, self.end
         for item in chain.from_iterable(map(self._contents, found)):
             if isinstance(item, InputError):
@@ -86,7 +86,12 @@ class Reader:
             elif (time := item.time) is None:
                 timeless += 1
             elif (start or time) <= time <= (end or time):
+                inside += 1
                 yield item
+            else:
+                outside += 1
+        if outside and not inside:
+            log.warning("--since and --until leave out all %d documents that have a time", outside)
         if timeless:
             log.warning("--since and --until leave out %d documents that have no time", timeless)
 

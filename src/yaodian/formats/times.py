@@ -66,6 +66,8 @@ _UNIT_SECONDS = {
     **dict.fromkeys(("天", "day"), 86400),
 }
 _AGO = rf"(\d+) ?({'|'.join(_UNIT_SECONDS)})(?:前|s? ago)"
+_YEAR_OR_MONTH = r"((?:19|20)\d\d)(?:年|[-/.年](0?[1-9]|1[0-2])月?)?"
+_INSTANT = timedelta(microseconds=1)
 _EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 _LONGEST_SPELLING = 200
 
@@ -231,10 +233,21 @@ def parse_zone(name: str | tzinfo | None) -> tzinfo:
         ) from None
 
 
-def parse_time(
-    value: str | date, timezone: str | tzinfo | None = None, *, end_of_day: bool = False
-) -> datetime:
-    """A time that a user typed. With `end_of_day`, a bare date means its last moment."""
-    time = TimeParser(parse_zone(timezone)).parse(value)
-    is_bare = time.time() == datetime.min.time() and not re.search("[:：时時点點]", str(value))
-    return time + timedelta(days=1, microseconds=-1) if end_of_day and is_bare else time
+def parse_time(value: str | date, timezone: str | tzinfo | None = None) -> datetime:
+    return TimeParser(parse_zone(timezone)).parse(value)
+
+
+def parse_span(value: str | date, zone: tzinfo) -> tuple[datetime, datetime]:
+    """The first and last moment of the year, month, day or instant that a user typed."""
+    if whole := re.fullmatch(_YEAR_OR_MONTH, _plain(str(value))):
+        year, first, last = int(whole[1]), int(whole[2] or 1), int(whole[2] or 12)
+        after = datetime(year + last // 12, last % 12 + 1, 1, tzinfo=zone)
+        return datetime(year, first, 1, tzinfo=zone), after - _INSTANT
+    try:
+        time = parse_time(value, zone)
+    except UnclearTimeError:  # The options that would clear it up are about a file's times.
+        raise OptionError(
+            f"{value!r:.60} could mean several days; write it like 2024-05-01"
+        ) from None
+    is_day = time.time() == datetime.min.time() and not re.search(_CLOCK, _plain(str(value)))
+    return time, time + timedelta(days=1) - _INSTANT if is_day else time
