@@ -100,6 +100,12 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def do_CONNECT(self):
+        """As a proxy. A tunnel that is granted leads back to this site."""
+        self.server.requests.append(Request(f"CONNECT {self.path}", dict(self.headers), 0))
+        self.send_response(self.server.pages.get(f"CONNECT {self.path}", 403))
+        self.end_headers()
+
     def log_message(self, *arguments):
         pass
 
@@ -119,6 +125,7 @@ def site(monkeypatch):
     def numeric_look_up(host, port, family=0, type=0, proto=0, flags=0):
         return look_up(host, port, family, type, proto, flags | socket.AI_NUMERICHOST)
 
+    monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setattr(socket, "create_connection", fenced_connect)
     monkeypatch.setattr(socket, "getaddrinfo", numeric_look_up)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

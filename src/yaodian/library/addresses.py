@@ -63,20 +63,32 @@ class Guard(httpcore.NetworkBackend):
             raise httpcore.ReadTimeout
         return min(left, timeout or left)
 
-    def checked(self, host: str, port: int) -> Sequence[str]:
-        """The host's addresses, which stay the same for as long as this guard lives."""
+    def is_named(self, host: str, port: int) -> bool:
+        return (host, port) in self._named
+
+    def addresses(self, host: str) -> Sequence[str]:
+        """They stay the same for as long as this guard lives."""
         if host not in self._addresses:
             self._addresses.setdefault(host, self._resolver(host))
-        addresses = self._addresses[host]
-        if (host, port) not in self._named and not all(map(is_public, addresses)):
+        return self._addresses[host]
+
+    def checked(self, host: str, port: int) -> Sequence[str]:
+        addresses = self.addresses(host)
+        if not self.is_named(host, port) and not (addresses and all(map(is_public, addresses))):
             raise PrivateAddressError
         return addresses
 
     def connect_tcp(
         self, host: str, port: int, timeout: float | None = None, *_: Any, **__: Any
     ) -> httpcore.NetworkStream:
+        return self.dial(self.checked(host, port), port, timeout)
+
+    def dial(
+        self, addresses: Sequence[str], port: int, timeout: float | None
+    ) -> httpcore.NetworkStream:
+        """A connection to the first of these that answers. They are not checked."""
         failure: Exception = httpcore.ConnectError("the name has no address")
-        for address in self.checked(host, port):
+        for address in addresses:
             try:
                 wait = self.wait_at_most(timeout)
                 return _Bounded(httpcore.SyncBackend().connect_tcp(address, port, wait), self)

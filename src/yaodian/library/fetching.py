@@ -17,6 +17,7 @@ from yaodian import __version__
 from yaodian.batching import map_ahead
 from yaodian.errors import InputError, OptionError
 from yaodian.library.addresses import Guard, PrivateAddressError, Resolver, resolve
+from yaodian.library.routes import Routes
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -79,6 +80,7 @@ class Fetcher:
     """One run's worth of fetching. Threads may share it; each host sees one request at a time.
 
     Only public addresses are fetched, apart from the hosts in `allow_hosts` or given to `trust`.
+    HTTP_PROXY, HTTPS_PROXY and NO_PROXY apply.
     """
 
     def __init__(
@@ -96,9 +98,7 @@ class Fetcher:
         self._delay, self._timeout, self._retries = delay, timeout, retries
         self._max_bytes = max_bytes
         self._guard = Guard(resolver)
-        self._pool = httpcore.ConnectionPool(
-            httpx.create_ssl_context(), max_connections=4 * THREADS, network_backend=self._guard
-        )
+        self._routes = Routes(self._guard, connections=4 * THREADS)
         self._hosts: dict[str, _Host] = {}
         self._robots: dict[str, Protego | FetchError] = {}
         self._robots_locks: dict[str, threading.Lock] = {}
@@ -111,7 +111,7 @@ class Fetcher:
 
     def __exit__(self, *_: object) -> None:
         self._closing.set()
-        self._pool.close()
+        self._routes.close()
 
     def trust(self, url: str) -> None:
         """Allow this URL's host even if it is private. For URLs that the user typed."""
@@ -179,6 +179,9 @@ class Fetcher:
                 except (httpcore.TimeoutException, TimeoutError):
                     failure = FetchError("the server took too long; raise --timeout or try later")
                     break
+                except httpcore.ProxyError as error:
+                    failure = FetchError(f"the proxy gave no page: {error}")
+                    break
                 except (httpcore.NetworkError, httpcore.ProtocolError, OSError) as error:
                     failure = FetchError(f"the connection failed ({error}); check it or try later")
                     pause = max(self._back_off(attempt), pause)
@@ -216,9 +219,11 @@ class Fetcher:
         timeouts = dict.fromkeys(("connect", "read", "write", "pool"), self._timeout)
         self._guard.start_request(_REPLY_TIMEOUTS * self._timeout)
         try:
-            with self._pool.stream(
+            with self._routes.pool_for(url).stream(
                 "GET", target, headers=list(headers.items()), extensions={"timeout": timeouts}
             ) as response:
+                if response.status == 407:
+                    raise httpcore.ProxyError("it wants a name and password in HTTP_PROXY")
                 received = httpx.Headers(response.headers)
                 body = self._body(response, received) if 200 <= response.status < 300 else b""
         except PrivateAddressError:
