@@ -84,6 +84,21 @@ def test_a_dropped_file_with_an_unknown_column_can_be_put_right(page, visit):
     expect(page.locator("td .text")).to_have_text(ARTICLE)
 
 
+def test_the_servers_messages_follow_the_pages_language(page, visit):
+    visit()
+    page.evaluate(DROP, ["a.csv", f"正文,时间\n{ARTICLE},昨天 09:30\n花展,开幕,门票\n"])
+    expect(page.locator("ul.notice")).to_contain_text("a.csv, line 3: the row has 3 cells")
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator("ul.notice li")).to_have_text(
+        [
+            "a.csv，第 2 行：时间 '昨天 09:30' 取决于文件的导出时间，请填写“导出时间”",
+            "a.csv，第 3 行：这一行有 3 个单元格，而表头有 2 个，请给含分隔符的文字加上引号",
+        ]
+    )
+    page.evaluate(DROP, ["a.pdf", "%PDF-1.7"])
+    expect(page.get_by_role("alert")).to_contain_text("a.pdf：无法读取 PDF")
+
+
 def test_the_library_is_searched_filtered_and_corrected_with_one_click(page, library, visit):
     visit("#library", library)
     expect(page.locator(".found")).to_have_text(f"{len(library)} documents, newest first")

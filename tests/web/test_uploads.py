@@ -4,7 +4,7 @@ import threading
 import time
 
 from yaodian import formats
-from yaodian.web import upload, uploads
+from yaodian.web import jobs, upload, uploads
 
 TABLE = "编号,正文,备注\n001,新一代芯片今天量产,=1+1\n002,球队夺得联赛冠军,甲\n"
 
@@ -76,3 +76,14 @@ def test_waiting_and_kept_uploads_are_bounded(client, monkeypatch):
     assert finished(client, replies[-2])["stage"] == "done"
     send(client, TABLE)
     assert client.get(f"/api/uploads/{replies[0].json()['id']}").status_code == 404
+
+
+def test_running_out_of_memory_is_a_refusal_with_a_remedy(client, monkeypatch):
+    def exhaust(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(upload, "Report", exhaust)
+    monkeypatch.setattr(jobs, "find_events", exhaust)
+    reply = client.post("/api/events", json={"documents": ["芯片量产"]})
+    assert (reply.status_code, "out of memory; send" in reply.json()["detail"]) == (413, True)
+    assert finished(client, send(client, TABLE))["error"] == reply.json()["detail"]

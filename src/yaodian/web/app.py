@@ -1,5 +1,6 @@
 """The app: its page, its routes and its guard, put together."""
 
+import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -77,6 +78,7 @@ async def access() -> None:
 
 def _add_page(app: FastAPI, **facts: bool) -> None:
     data = {"methods": list(METHODS), "upload_megabytes": MOST_UPLOAD_BYTES // MEGABYTE, **facts}
+    data["chinese"] = json.loads((ASSETS / "chinese.json").read_bytes())
     html, policy = render_page("page.html", ASSETS / "app.js", data, calls_its_server=True)
     headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
 

@@ -22,6 +22,7 @@ _MEANINGS = {
     429: "Too many jobs are waiting; try again after Retry-After seconds.",
 }
 _FAULTS_NAMED = 3
+OUT_OF_MEMORY = "the server ran out of memory; send the documents in parts"
 
 
 class Refusal(BaseModel):
@@ -43,13 +44,15 @@ def results_reply(records: Iterable[Mapping[str, Any]]) -> Response:
 
 
 def explain_refusals(app: FastAPI) -> None:
-    for kind in HTTPException, YaodianError, ValidationError, RequestValidationError:
+    for kind in HTTPException, YaodianError, MemoryError, ValidationError, RequestValidationError:
         app.add_exception_handler(kind, _refuse)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return json_reply({"detail": error.detail}, error.status_code, error.headers)
+    if isinstance(error, MemoryError):
+        return json_reply({"detail": OUT_OF_MEMORY}, 413)
     if isinstance(error, ValidationError | RequestValidationError):
         return json_reply({"detail": _faults(error.errors())}, 422)
     return json_reply({"detail": str(error)}, 413 if isinstance(error, LimitError) else 422)

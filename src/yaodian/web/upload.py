@@ -16,6 +16,7 @@ from yaodian.formats import Columns, Reader, Source, write_results
 from yaodian.formats.columns import MissingColumnError
 from yaodian.pipeline import Pipeline
 from yaodian.report import Report
+from yaodian.web.replies import OUT_OF_MEMORY
 
 log = logging.getLogger("yaodian")
 
@@ -74,6 +75,8 @@ class Upload:
             return
         except YaodianError as error:
             self._fail(str(error))
+        except MemoryError:
+            self._fail(OUT_OF_MEMORY)
         except Exception as error:
             # Nobody awaits this thread, so the page would otherwise show progress for ever.
             log.warning("an upload failed", exc_info=True)

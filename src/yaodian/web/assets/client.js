@@ -2,6 +2,7 @@
 
 import { fill, html } from "../../report/assets/dom.js";
 import { say } from "../../report/assets/language.js";
+import { messageInChinese } from "./messages.js";
 
 export const serverFacts = JSON.parse(document.getElementById("data").textContent);
 
@@ -28,12 +29,14 @@ export async function call(path, { method = "GET", json, body, signal } = {}) {
 
 export const ask = async (path, options) => (await call(path, options)).json();
 
+export const worded = (message) => say(message, messageInChinese(message, serverFacts.chinese));
+
 export const failure = (message) =>
   html(
     "p.notice.failure",
     { role: "alert" },
     html("b", say("That did not work: ", "未能完成：")),
-    message,
+    worded(message),
   );
 
 // Gives a function that fills `place` with what some work returns, or with its error. Starting

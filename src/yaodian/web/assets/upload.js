@@ -4,7 +4,7 @@ import { fill, html } from "../../report/assets/dom.js";
 import { counted, number, say } from "../../report/assets/language.js";
 import { reportView } from "../../report/assets/report.js";
 import { button, note, panel } from "../../report/assets/widgets.js";
-import { ask, call, download, failure, serverFacts } from "./client.js";
+import { ask, call, download, failure, serverFacts, worded } from "./client.js";
 import { readingForm, understoodColumns } from "./columns.js";
 
 const POLL_MILLISECONDS = 250;
@@ -143,7 +143,7 @@ function drawStatus() {
     notes.length > 0 &&
       html(
         "ul.notice",
-        notes.map((text) => html("li", text)),
+        notes.map((text) => html("li", worded(text))),
       ),
     hasEnded(status) && readingForm(status, chosen, (changed) => startUpload(file, changed)),
     uploadParts.progress,
