@@ -98,3 +98,18 @@ def test_strings_series_and_mappings():
 def test_what_is_no_document_is_refused(items, cause):
     with pytest.raises(InputError, match=cause):
         list(as_documents(items))
+
+
+def test_a_files_name_is_not_taken_for_a_text(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("花展", "utf-8")
+    with pytest.raises(InputError, match=r"yaodian\.read"):
+        list(as_documents(str(path)))
+    assert [d.text for d in as_documents([str(path)])] == [str(path)]
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_file_opened_as_text_stays_open_until_it_is_read(tmp_path):
+    (tmp_path / "a.txt").write_text("花展", "utf-8")
+    documents = read((tmp_path / "a.txt").open(encoding="utf-8"))
+    assert [d.text for d in documents] == ["花展"]

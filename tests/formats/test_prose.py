@@ -64,6 +64,15 @@ def test_a_short_list_that_passes_for_another_script_is_named(tmp_path, caplog, 
     assert ("stop.txt: no entry is Chinese or English" in caplog.text) == is_named
 
 
+def test_lists_from_a_spreadsheet(tmp_path, workbook, cli):
+    (tmp_path / "a.csv").write_text('"人工智能","AI"\r\n花展,\r\n,\r\n', "gbk")
+    (tmp_path / "a.xlsx").write_bytes(workbook({"a": [["人工智能", "AI"], ["花展"], []]}))
+    for path in tmp_path / "a.csv", tmp_path / "a.xlsx":
+        assert read_entries(path) == ["人工智能\tAI", "花展"]
+    [result] = cli("keywords", "--text", "AI为游客导览", "--tags", tmp_path / "a.xlsx").records
+    assert [keyword["canonical"] for keyword in result["keywords"]] == ["人工智能"]
+
+
 def test_damaged_utf8_is_not_misread():
     with pytest.raises(InputError, match="--encoding"):
         decode(BODY[0].encode() + b"\xff" + BODY[1].encode())

@@ -2,8 +2,9 @@
 
 from yaodian.formats.cells import readable_cells
 from yaodian.formats.columns import Columns, MissingColumnError
-from yaodian.formats.decoding import decode, read_entries
+from yaodian.formats.decoding import decode
 from yaodian.formats.jsonfiles import json_line, parse_line
+from yaodian.formats.lists import read_entries
 from yaodian.formats.objects import as_documents
 from yaodian.formats.pages import read_page
 from yaodian.formats.reading import Reader, read

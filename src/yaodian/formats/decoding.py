@@ -1,14 +1,9 @@
 """Bytes to text."""
 
 import codecs
-import logging
-import os
 import re
-from pathlib import Path
 
 from yaodian.errors import InputError, OptionError
-
-log = logging.getLogger("yaodian")
 
 SAMPLE_BYTES = 200_000
 _ENCODINGS = (
@@ -26,7 +21,6 @@ _ENCODINGS = (
 _SUPERSETS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "gb2312": "gb18030", "gbk": "gb18030"}
 # Windows-1252 decodes nearly any bytes. These would come out as â€™, Ã© or ðŸ, which nobody types.
 _ONLY_IN_UTF8 = re.compile(rb"\xe2[\x80\x82\x84]|[\xc2\xc3][\xa0-\xbf]|\xf0\x9f")
-_CHINESE_OR_ENGLISH = re.compile(r"[A-Za-z\u2000-\U0003ffff]")
 
 
 def encoding_of(sample: bytes, encoding: str | None = None) -> str:
@@ -68,17 +62,3 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         return data.decode(encoding_of(data, encoding)).removeprefix("\ufeff")
     except UnicodeError as error:
         raise undecodable(error) from None
-
-
-def read_entries(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
-    """The lines of a word, stop, synonym or tag list, trimmed and without the empty ones."""
-    try:
-        text = decode(Path(path).read_bytes(), encoding)
-    except InputError:
-        raise InputError(
-            f"{path}: this is not readable text; save the list as .txt or .csv, in UTF-8"
-        ) from None
-    # Such a list can match nothing. 芯片 in GBK is one: it is valid UTF-8 too, for оƬ.
-    if not (text.isascii() or _CHINESE_OR_ENGLISH.search(text)):
-        log.warning("%s: no entry is Chinese or English; save the list as UTF-8", path)
-    return [entry for line in text.splitlines() if (entry := line.strip())]

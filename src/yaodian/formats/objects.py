@@ -51,6 +51,8 @@ def _document(item: Any, number: str, converter: RowConverter) -> Document:
 
 
 def _items(items: Any) -> Iterable[Any]:
+    if isinstance(items, str) and os.path.isfile(items):  # noqa: PTH113 - Path raises on a long text
+        raise InputError(f"{items!r} names a file; pass yaodian.read({items!r}) to read it")
     if isinstance(items, str | bytes | os.PathLike | Document | Mapping):
         return [items]
     if hasattr(items, "iter_rows"):  # Polars

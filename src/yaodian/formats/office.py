@@ -81,6 +81,14 @@ def sheet_tables(
     return tables
 
 
+def first_sheet(data: bytes) -> list[list[Any]]:
+    from python_calamine import CalamineWorkbook
+
+    with _reading_a_workbook():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
 @contextmanager
 def _reading_a_workbook() -> Iterator[None]:
     from python_calamine import CalamineError

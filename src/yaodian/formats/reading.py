@@ -107,13 +107,13 @@ def _is_list_of_paths(source: Readable) -> bool:
     )
 
 
-def _from_stream(stream: Any) -> Source:
-    stream = getattr(stream, "buffer", stream)
+def _from_stream(given: Any) -> Source:
+    stream = getattr(given, "buffer", given)
     if isinstance(stream.read(0), str):
         raise InputError("a stream must give bytes; use io.BytesIO, or open the file with 'rb'")
     name = getattr(stream, "name", None)
     name = name if isinstance(name, str) else "stream"
-    return Source(name, Path(name).name, stream=stream)
+    return Source(name, Path(name).name, stream=stream, owner=given)
 
 
 def read(*sources: Readable, **options: Any) -> Iterator[Document]:

@@ -32,6 +32,7 @@ class Source:
     short_name: str  # For ids.
     path: Path | None = None
     stream: IO[bytes] | None = None
+    owner: object = None  # A text stream would close `stream` when it is collected.
     label: str | None = None
     in_folder: bool = False
     head: bytes = b""  # The first bytes, unzipped; set on opening.
