@@ -1,5 +1,6 @@
 """Read anything that can be an INPUT: what `formats` reads, and libraries."""
 
+import logging
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -9,6 +10,8 @@ from typing import Any
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.formats import Reader, Source
+
+log = logging.getLogger("yaodian")
 
 
 def read(
@@ -61,4 +64,12 @@ def _documents(path: Path, filters: dict[str, Any]) -> Iterator[Document]:
     from yaodian.library import Library
 
     with Library(path) as library:
-        yield from library.documents(**filters)
+        documents = library.documents(**filters)
+        if (first := next(documents, None)) is None:
+            given = [f"--{name}" for name, value in filters.items() if value is not None]
+            log.warning(
+                "%s has no document%s", path, f" that fits {' and '.join(given)}" * bool(given)
+            )
+            return
+        yield first
+        yield from documents

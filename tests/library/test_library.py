@@ -220,3 +220,10 @@ def test_the_commands_together(cli, tmp_path):
     assert cli("remove", "n01", "n02", "--library", path).records == [{"removed": 2, "total": 46}]
     assert "chooses among a library's" in cli("convert", NEWS, "--tech").err
     assert cli("label", "n01", "体育", "--library", path).status == 2
+
+
+def test_a_filter_that_fits_nothing_says_so(library, cli):
+    library.add(["球队夺得联赛冠军"])
+    run = cli("convert", library.path, "--category", "体肓")
+    assert (run.status, run.records) == (0, [])
+    assert "has no document that fits --category" in run.err
