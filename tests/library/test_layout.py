@@ -104,6 +104,7 @@ HEADLINE = "Bridge closes for repairs"
 TOP = f"{MENU}<h1>{HEADLINE}</h1><div>By Ann Lee, March 5, 2024</div>"
 ARTICLES = {
     "a brief above other stories": (HEADLINE, f"{TOP}<p>{SENTENCE}</p>{TEASERS}{FOOTER}"),
+    "a brief under the site's title": ("Harbour Post", f"{TOP}<p>{SENTENCE}</p>{TEASERS}"),
     "a story cut up by related links": (
         HEADLINE,
         TOP + each(f'<p>{SENTENCE * 3}</p><p>Related: <a href="{{url}}">{{title}}</a></p>'),

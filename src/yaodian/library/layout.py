@@ -54,6 +54,8 @@ class Layout:
         self._base = joined_url(url, "".join(page.xpath("(//base/@href)[1]"))) or url
         self._address, self._site = address_of(url), extract_domain(url) or host_of(url)
         self._title = letters(page.findtext(".//title") or "")
+        tops = page.xpath("//h1[not(.//a or ancestor::a)]")
+        self._top = letters(tops[0].text_content()) if len(tops) == 1 and _is_long(tops[0]) else ""
         largest = _LARGEST_FRAME * len(page.text_content())
         for element in [e for e in page.xpath("//body//*") if _is_frame(e, largest)]:
             element.drop_tree()
@@ -109,7 +111,8 @@ class Layout:
 
     def _is_own_headline(self, text: str) -> bool:
         own = letters(text)
-        return _size(own) >= _SHORTEST_OWN_HEADLINE_BYTES and self._title.startswith(own)
+        is_stated = self._title.startswith(own) or own == self._top
+        return is_stated and _size(own) >= _SHORTEST_OWN_HEADLINE_BYTES
 
     def _says_it_is_an_article(self) -> bool:
         parts = self._page.xpath("//article")
@@ -150,8 +153,8 @@ def _is_prose(text: str) -> bool:
     return _size(text) >= _SENTENCE_BYTES and bool(_PUNCTUATED.search(text))
 
 
-def _is_long(anchor: Any) -> bool:
-    return _size(anchor.text_content()) >= _HEADLINE_BYTES
+def _is_long(element: Any) -> bool:
+    return _size(element.text_content()) >= _HEADLINE_BYTES
 
 
 def _is_story_address(link: str) -> bool:
