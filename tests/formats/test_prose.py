@@ -269,6 +269,7 @@ def test_a_saved_feed_gives_its_items(load):
     assert (first.time.hour, second.id, second.title) == (9, "news.xml:2", "隧道通车")
 
 
-def test_other_xml_is_not_taken_for_one_text(load):
+@pytest.mark.parametrize(("name", "root"), [("news.xml", "news"), ("news.dat", "doc")])
+def test_other_xml_is_not_taken_for_one_text(load, name, root):
     with pytest.raises(InputError, match="XML, but no feed"):
-        load("news.xml", "<docs><doc>花展</doc><doc>隧道</doc></docs>")
+        load(name, f"<{root}><content>花展</content></{root}>")

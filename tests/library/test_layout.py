@@ -100,6 +100,11 @@ def test_a_page_without_an_element_has_no_links(markup):
     assert Layout(markup, SITE).links() == []
 
 
+def test_a_long_address_is_judged_in_one_pass():
+    path = f"/{'a-b-' * 50_000}/c"
+    assert Layout(f'<a href="{path}">c</a>', SITE).links() == [SITE + path]
+
+
 HEADLINE = "Bridge closes for repairs"
 TOP = f"{MENU}<h1>{HEADLINE}</h1><div>By Ann Lee, March 5, 2024</div>"
 ARTICLES = {

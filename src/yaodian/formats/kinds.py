@@ -55,7 +55,7 @@ def text_kind(source: Source, encoding: str, chosen: Mapping[str, str]) -> str:
         return "jsonl" if "\n{" in sample else "json"
     if _HTML.match(sample):
         return "html"
-    if sample.startswith("<?xml") or source.suffix == "xml":
+    if sample.startswith(("<?xml", "<doc>")) or source.suffix == "xml":  # Sogou's corpus: <doc>
         raise InputError(
             "this is XML, but no feed; convert it to CSV or JSON, or give --input-format txt"
         )

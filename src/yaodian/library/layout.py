@@ -13,8 +13,8 @@ _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|pdf|docx?|xlsx?|pptx?|zip|rar|apk|exe|mp[34]|xml)$",
     re.IGNORECASE,
 )
-# A year, a serial number, or a headline's words.
-_STORY_PATH = re.compile(r"\d{4}|\w-[^\W_]+-\w[^/]*/?$")
+_YEAR_OR_SERIAL = re.compile(r"\d{4}")
+_WORDS_OF_A_SLUG = 3
 _PUNCTUATED = re.compile(r"[，。！？；]|[,.!?](?:\s|$)")
 _FRAME_NAME = re.compile(r"footer|cookie|consent")
 _HEADINGS = ("h1", "h2", "h3", "h4")
@@ -158,7 +158,9 @@ def _is_long(element: Any) -> bool:
 
 
 def _is_story_address(link: str) -> bool:
-    return bool(_STORY_PATH.search(address_of(link).partition("/")[2]))
+    path = address_of(link).partition("/")[2]
+    words = path.rstrip("/").rpartition("/")[2].split("-")
+    return bool(_YEAR_OR_SERIAL.search(path)) or len(words) >= _WORDS_OF_A_SLUG
 
 
 def _is_in_heading(anchor: Any) -> bool:
