@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from yaodian import InputError, OptionError, YaodianError
 from yaodian.document import BEIJING
-from yaodian.formats.times import TimeParser, parse_time
+from yaodian.formats.times import TimeParser, parse_span, parse_time
 from yaodian.formats.values import as_count, as_keywords
 
 WITH_NOW = TimeParser(now=datetime(2024, 1, 10, 12, 0, tzinfo=BEIJING))
@@ -38,6 +38,13 @@ RELATIVE = {
         ("Wed Oct 19 23:44:36 +0800 2022", "2022-10-19T23:44:36+08:00"),
         ("Tue, 05 Mar 2024 08:00:00 GMT", "2024-03-05T08:00:00+00:00"),
         ("March 5th, 2024 at 12:30 a.m. EST", "2024-03-05T00:30:00-05:00"),
+        ("Mar 5, 2024 3 PM", "2024-03-05T15:00:00+08:00"),
+        ("Published July 5, 2024 at 3:15 p.m. ET", "2024-07-05T15:15:00-04:00"),
+        ("5 July 2024 10:00 BST", "2024-07-05T10:00:00+01:00"),
+        ("2024-03-05 10:00:00 -0600 CST", "2024-03-05T10:00:00-06:00"),
+        ("发布时间：2024-03-05 10:00", "2024-03-05T10:00:00+08:00"),
+        ("2024年3月5日 晚上12:30", "2024-03-06T00:30:00+08:00"),
+        ("2024/3/5 24:00", "2024-03-06T00:00:00+08:00"),
         ("15/03/2024", "2024-03-15T00:00:00+08:00"),
         ("3/15/2024 18:00", "2024-03-15T18:00:00+08:00"),
         ("01.03.2024", "2024-03-01T00:00:00+08:00"),
@@ -78,8 +85,6 @@ def test_what_is_no_time(spelled):
 def test_zones_and_ends_of_days():
     assert parse_time("2024-07-01", "America/New_York").isoformat() == "2024-07-01T00:00:00-04:00"
     assert parse_time("2024-07-01", "UTC+5:30").isoformat() == "2024-07-01T00:00:00+05:30"
-    assert parse_time("2024-07-01", end_of_day=True).hour == 23
-    assert parse_time("2024-07-01 00:00", end_of_day=True).hour == 0
     with pytest.raises(OptionError, match="Asia/Shanghai"):
         parse_time("2024-07-01", "Mars/Base")
 
@@ -141,3 +146,34 @@ def test_what_is_no_count(spelled):
 )
 def test_keyword_cells(cell):
     assert as_keywords(cell) == ("芯片", "heat pump")
+
+
+@pytest.mark.parametrize("clock", ["21:30", "晚上9点30分", "9:30 pm"])
+def test_the_day_and_the_hour_in_two_columns(load, clock):
+    (document,) = load("a.csv", f"标题,日期,时间\n花展,2024年3月1日,{clock}\n")
+    assert document.time.isoformat() == "2024-03-01T21:30:00+08:00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "last"),
+    [
+        ("2024", "2024-01-01 00:00", "2024-12-31 23:59"),
+        ("2024-02", "2024-02-01 00:00", "2024-02-29 23:59"),
+        ("2024年12月", "2024-12-01 00:00", "2024-12-31 23:59"),
+        ("2024-07-01", "2024-07-01 00:00", "2024-07-01 23:59"),
+        ("2024-07-01 00:00", "2024-07-01 00:00", "2024-07-01 00:00"),
+    ],
+)
+def test_since_and_until_take_a_whole_year_month_or_day(typed, first, last):
+    assert [str(time)[:16] for time in parse_span(typed, BEIJING)] == [first, last]
+
+
+@pytest.mark.parametrize("typed", ["yesterday", "01/02/2024"])
+def test_an_unclear_edge_gets_advice_that_works(load, typed):
+    with pytest.raises(OptionError, match="write it like 2024-05-01"):
+        load("a.txt", "花展", since=typed, now="2024-05-01", day_first=True)
+
+
+def test_a_period_that_leaves_out_everything_says_so(load, caplog):
+    assert load("a.csv", "text,time\n花展,2024-03-01\n", since="2025") == []
+    assert "leave out all 1 documents" in caplog.text

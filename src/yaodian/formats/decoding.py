@@ -1,9 +1,7 @@
 """Bytes to text."""
 
 import codecs
-import os
 import re
-from pathlib import Path
 
 from yaodian.errors import InputError, OptionError
 
@@ -64,12 +62,3 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         return data.decode(encoding_of(data, encoding)).removeprefix("\ufeff")
     except UnicodeError as error:
         raise undecodable(error) from None
-
-
-def read_entries(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
-    """The lines of a word, stop, synonym or tag list, trimmed and without the empty ones."""
-    try:
-        text = decode(Path(path).read_bytes(), encoding)
-    except InputError:
-        raise InputError(f"{path}: this is not readable text; save the list as UTF-8") from None
-    return [entry for line in text.splitlines() if (entry := line.strip())]
