@@ -88,7 +88,7 @@ SHORTENINGS = (
     (lambda article: replace(article, title="", text=article.title), 0.05),
 )
 # The first cut needs only a sample of the phrases that are not tags.
-NEGATIVE_SHARE = 0.08
+NEGATIVE_SHARE = 0.3
 ANALYZER = Analyzer()
 
 
@@ -143,7 +143,7 @@ def first_cut(model: LanguageModel, data: TrainingSet) -> np.ndarray:
     matrix = csr_array(
         (np.ones(len(columns)), columns, starts), (len(cells), CUT_TABLES * CUT_CELLS)
     )
-    fit = LogisticRegression(C=0.5, max_iter=300).fit(matrix, is_tag, weight)
+    fit = LogisticRegression(C=0.03, max_iter=1000, tol=1e-6).fit(matrix, is_tag, weight)
     return (fit.coef_.reshape(CUT_TABLES, -1) + fit.intercept_ / CUT_TABLES).astype(np.float32)
 
 

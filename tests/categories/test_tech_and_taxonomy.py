@@ -69,6 +69,10 @@ def test_taxonomy_falls_back_to_the_parent():
         ("t.txt", "理学/海洋科学：洋流、潮汐\n医学/口腔医学\n"),
         ("t.csv", "Code,Name,Parent,Terms\n1,理学,,\n11,海洋科学,1,洋流;潮汐\n2,口腔医学,医学,\n"),
         ("t.csv", "名称,上级,关键词\n海洋科学,理学,洋流、潮汐\n口腔医学,医学,\n"),
+        ("t.txt", "理学 > 海洋科学: 洋流, 潮汐\n医学→口腔医学\n"),
+        ("t.txt", "- 理学\n  - 海洋科学：潮汐\n- 医学\n\t口腔医学\n"),
+        ("t.csv", "一级分类,二级分类,关键词\n理学,海洋科学,潮汐\n医学,口腔医学,\n"),
+        ("t.csv", "code,name,parent\n1,理学,0\n2,海洋科学,1.0\n3,医学,n/a\n4,口腔医学,3\n"),
     ],
 )
 def test_taxonomy_files(tmp_path, name, content):
@@ -85,5 +89,9 @@ def test_bad_taxonomies_are_named():
     ]
     with pytest.raises(InputError, match="circle"):
         Classifier.from_taxonomy(circle)
+    with pytest.raises(InputError, match="'7', is no class's code"):
+        Classifier.from_taxonomy([*circle, {"code": "c", "name": "丙", "parent": 7}])
+    with pytest.raises(InputError, match="no first level"):
+        Classifier.from_taxonomy([{"level1": "甲", "level2": "乙"}, {"level2": "丙"}])
     with pytest.raises(InputError, match="fewer than two"):
         Classifier.from_taxonomy(["理学/天文学"])

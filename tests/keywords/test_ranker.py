@@ -146,3 +146,10 @@ def test_boosting_recovers_known_probabilities():
     is_tag, zeros = generator.random(len(rows)) < truth, np.zeros(len(rows))
     trees = boost(rows, is_tag, zeros + 1, zeros, [0], Schedule(150, 3, 0.2, 10.0))
     assert np.abs(logistic(log_odds(trees, rows)) - truth).mean() < 0.03
+
+
+def test_parts_of_counts_and_of_model_names_are_no_keywords():
+    text = "砚舟科技发布iPhone 15 Pro配件，销量涨了3倍，收到20例投诉。"
+    found = [keyword.text for keyword in KeywordExtractor().extract(text, k=50)]
+    assert "销量" in found
+    assert not [word for word in found if word.startswith(("Pro", "例", "倍")) or word[-1] in "3例"]

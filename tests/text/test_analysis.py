@@ -50,6 +50,8 @@ def key(text, **options):
         ("时政·要闻", "时政|要闻"),
         ("读《我们的村庄2》", "读|我们的村庄2"),
         ("#维生素C#有用", "维生素|C|有用"),
+        ("Galaxy S10+ 和IP68+充电", "Galaxy|S10+|和|IP68|充电"),
+        ("90后爱旅行", "90后|爱|旅行"),
         ("A股上涨", "A股|上涨"),
         ("芯\u200b片 soft\xadware", "芯\u200b片|soft\xadware"),
     ],
@@ -165,3 +167,21 @@ def test_tokens_are_in_order_and_do_not_depend_on_the_batch(pairs, entry):
         assert np.array_equal(whole.start[own] - whole.doc_start[number], alone.start)
         for column in ("key", "tag", "flags", "idf"):
             assert np.array_equal(getattr(whole, column)[own], getattr(alone, column))
+
+
+def test_lists_typed_on_one_line():
+    assert stopped("配件由台积电代工", stop=["配件，台积电"], default_stop=False) == [
+        "配件",
+        "台积电",
+    ]
+    assert stopped("the earth", stop=["Earth, Wind & Fire"], default_stop=False) == []
+    assert words("砚舟云栖和岚图星河", words=["砚舟云栖、岚图星河、某物"])[::2] == [
+        "砚舟云栖",
+        "岚图星河",
+    ]
+    assert words("看你好，李焕英", words=["你好，李焕英"]) == ["看", "你好，李焕英"]
+
+
+@pytest.mark.parametrize("group", ["人工智能；AI", "人工智能;AI", "#人工智能#,#AI"])
+def test_synonyms_as_people_type_them(group):
+    assert key("AI", synonyms=[group]) == key("人工智能", synonyms=[group])

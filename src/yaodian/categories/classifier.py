@@ -15,7 +15,8 @@ from yaodian.categories.labels import SEPARATOR
 from yaodian.categories.linear import LinearModel
 from yaodian.categories.results import DECIMALS, Alternative, Evidence, Prediction, Scores
 from yaodian.categories.sparse import best_columns
-from yaodian.categories.taxonomy import TaxonomySource, read_taxonomy
+from yaodian.categories.taxonomy import read_taxonomy
+from yaodian.categories.taxonomy_rows import TaxonomySource
 from yaodian.document import Document
 from yaodian.errors import ModelError
 from yaodian.formats import as_documents

@@ -17,7 +17,9 @@ log = logging.getLogger("yaodian")
 _CHINESE_OR_ENGLISH = re.compile(r"[A-Za-z\u2000-\U0003ffff]")
 
 
-def read_entries(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
+def read_entries(
+    path: str | os.PathLike[str], encoding: str | None = None, *, keep_indents: bool = False
+) -> list[str]:
     """The lines that are not empty, trimmed. A table's row is its cells, with tabs between."""
     try:
         lines = _lines(Path(path), encoding)
@@ -25,7 +27,7 @@ def read_entries(path: str | os.PathLike[str], encoding: str | None = None) -> l
         raise InputError(
             f"{path}: this is not a readable list; save it as text in UTF-8, or as .xlsx"
         ) from None
-    entries = [entry for line in lines if (entry := line.strip())]
+    entries = list(filter(None, map(str.rstrip if keep_indents else str.strip, lines)))
     # Such a list can match nothing. 芯片 in GBK is one: it is valid UTF-8 too, for оƬ.
     if not (all(map(str.isascii, entries)) or any(map(_CHINESE_OR_ENGLISH.search, entries))):
         log.warning("%s: no entry is Chinese or English; save the list as UTF-8", path)

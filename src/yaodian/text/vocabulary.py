@@ -20,7 +20,7 @@ LONGEST_ENTRY = 200
 MOST_ENTRIES = 2_000_000
 _JIEBA_LINE = re.compile(r"(?P<word>.+?)(?P<frequency>\s+[0-9]+)?(?P<tag>\s+[a-z]{1,4})?")
 _HAN = re.compile("[\u3400-\u9fff]")
-_SEPARATOR = re.compile("[,，、\t]")
+_SEPARATOR = re.compile("[,，、;；\t]")
 
 
 class Vocabulary(NamedTuple):
@@ -44,6 +44,9 @@ def word_list(entries: WordList, option: str) -> list[str]:
         line = _JIEBA_LINE.fullmatch(entry) if " " in entry else None
         if line and ((line["frequency"] and line["tag"]) or _HAN.search(line["word"])):
             words.append(line["word"])
+        # 你好，李焕英 is one name, but a longer row is a list typed on one line.
+        if len(parts := _SEPARATOR.split(entry)) > 2 or (option == "stop" and ", " not in entry):
+            words += [word for part in parts if (word := part.strip()) not in ("", entry)]
     return words
 
 
@@ -56,7 +59,12 @@ def name_groups(groups: Groups, option: str) -> list[list[str]]:
         ]
     split = (_SEPARATOR.split(g) if isinstance(g, str) else g for g in _lines(groups, option))
     named = ([name for raw in group if (name := _checked(raw, option))] for group in split)
-    return [group for group in named if group]
+    return [[*group, *_without_hashes(group)] for group in named if group]
+
+
+def _without_hashes(names: list[str]) -> list[str]:
+    """A name that is listed as a hashtag is also found as plain words."""
+    return [bare for name in names if name.startswith("#") and (bare := name.strip("# "))]
 
 
 def _lines(

@@ -36,10 +36,9 @@ def boost(
     edges = np.array(
         [_edges(column, by_value) for column, by_value in zip(rows.T, is_categorical, strict=True)]
     )
-    bins = np.array(
-        [edge[1:].searchsorted(column) for edge, column in zip(edges, rows.T, strict=True)],
-        np.uint8,
-    )
+    bins = np.empty(rows.T.shape, np.uint8)
+    for feature, column in enumerate(rows.T):
+        bins[feature] = edges[feature, 1:].searchsorted(column)
     usable = np.flatnonzero(bins.min(1) < bins.max(1))
     # A level that is not used asks a question that no row meets.
     shape = (schedule.trees, DEPTH)

@@ -81,7 +81,7 @@ def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
     found = 0
     for doc in range(len(doc_token) - 1):
         for first in range(doc_token[doc], doc_token[doc + 1]):
-            if not _may_bound(tag, flags, first):
+            if not _may_bound(tag, flags, first) or _ends_a_model_name(tag, flags, first):
                 continue
             is_loose = first - doc_token[doc] < LOOSE_OPENING or flags[first] & CAPITAL != 0
             has_substance = False
@@ -115,6 +115,14 @@ def _is_part_of_a_count(tokens: Tokens, first: int, last: int) -> bool:
         return end[last] - end[first] == 1
     is_one_han = end[first] - start[first] == 1 and not flags[first] & (LATIN | SPACED)
     return is_one_han and tag[first - 1] == NUMBER
+
+
+@inner
+def _ends_a_model_name(tag: Bytes, flags: Flags, at: int) -> bool:
+    """The Pro of iPhone 15 Pro is nothing on its own."""
+    if tag[at - 1] != NUMBER or not flags[at] & flags[at - 2] & CAPITAL:
+        return False
+    return tag[at - 2] == NAME and tag[at] == NAME
 
 
 @inner
