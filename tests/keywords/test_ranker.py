@@ -153,3 +153,19 @@ def test_parts_of_counts_and_of_model_names_are_no_keywords():
     found = [keyword.text for keyword in KeywordExtractor().extract(text, k=50)]
     assert "销量" in found
     assert not [word for word in found if word.startswith(("Pro", "例", "倍")) or word[-1] in "3例"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "Mara Quillon won. Quillon led early, and Quillon served well. Fans love Quillon.",
+            "Quillon",
+        ),
+        ("米拉·索托夺冠。索托的发球很好，索托的教练很满意，索托说还要再练。", "索托"),
+    ],
+)
+def test_a_person_takes_one_slot_however_often_the_surname_comes(text, name):
+    found = [keyword.text for keyword in KeywordExtractor().extract(text, k=50)]
+    assert sum(word.endswith(name) for word in found) == 1
+    assert f"{name}的" not in found

@@ -11,6 +11,7 @@ from yaodian.text import Analysis
 from yaodian.text.tags import (
     ADJECTIVE,
     CAPITAL,
+    FOREIGN,
     IN_TITLE,
     LATIN,
     LINE_END,
@@ -87,11 +88,7 @@ def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
             has_substance = False
             for last in range(first, first + MOST_WORDS):
                 size = end[last] - start[first]
-                # 曹星/如: the last character of a name can look like a function word.
-                ends_name = (
-                    last == first + 1 and tag[first] == PERSON and size == 3 and tag[last] < NUMBER
-                )
-                if _may_bound(tag, flags, last) or ends_name:
+                if _may_bound(tag, flags, last) or _is_three_character_name(tokens, first, last):
                     # 春晚 is a topic though tagged as a time; the 亿元 of 3亿元 is only a unit.
                     is_counted = NUMBER in (tag[first], tag[first - 1])
                     has_substance |= tag[last] < TIME or (last == first and not is_counted)
@@ -115,6 +112,15 @@ def _is_part_of_a_count(tokens: Tokens, first: int, last: int) -> bool:
         return end[last] - end[first] == 1
     is_one_han = end[first] - start[first] == 1 and not flags[first] & (LATIN | SPACED)
     return is_one_han and tag[first - 1] == NUMBER
+
+
+@inner
+def _is_three_character_name(tokens: Tokens, first: int, last: int) -> bool:
+    """曹星/如: the last character of a Chinese name can look like a function word."""
+    start, end, key, _, tag, flags = tokens
+    if last != first + 1 or tag[first] != PERSON or flags[first] & FOREIGN:
+        return False
+    return end[last] - start[first] == 3 and tag[last] < NUMBER and key[last] != ord("的")
 
 
 @inner

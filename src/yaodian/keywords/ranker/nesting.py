@@ -6,24 +6,41 @@ import numpy as np
 
 from yaodian.kernels import Bools, Chars, Doubles, Ints, inner, kernel, wide
 from yaodian.keywords.phrases import Phrases
+from yaodian.keywords.ranker.candidates import Candidates
 from yaodian.text.hashing import BASE, scatter
-from yaodian.text.tags import LATIN, STOP
+from yaodian.text.tags import LATIN, NEW_WORD, STOP
 from yaodian.text.tokens import Tokens
 
 # Enough for the longest title in 《》. Longer user words are compared by their start.
 MOST_PARTS = 40
 # A phrase is more than a form of a longer one when it occurs over this many times as often, as
 # 轮胎 does beside 无汽轮胎. Then both may stay, but the weaker keeps only a share of its score.
-
+# A name is never more than a form of a phrase that it ends (Andre Agassi), or that has one more
+# character (杭州市).
 OWN_TOPIC_RATIO = 2
 NESTED_SHARE = 0.5
+# Below this probability, most phrases of several words are loose runs, such as 涨了3倍.
+LEAST_FOR_A_PHRASE = 0.02
 
 
 class Listed(NamedTuple):
     first: Ints  # tokens of the first mention
     last: Ints
     count: Ints  # type: ignore[assignment]
+    size: Ints  # in characters
+    ending: Chars  # its last character
+    is_name: Bools
     is_users: Bools  # the user's own words are never dropped
+
+    @classmethod
+    def of(cls, candidates: Candidates, listed: Ints) -> "Listed":
+        analysis, phrases, is_users = candidates
+        mention = phrases.first_mention[listed]
+        first, last = phrases.first[mention], phrases.last[mention]
+        ending, is_name = analysis.chars[analysis.end[last] - 1], analysis.tag[last] <= NEW_WORD
+        is_users = is_users[first] & (first == last)
+        size = analysis.end[last] - analysis.start[first]
+        return cls(first, last, phrases.count[listed], size, ending, is_name, is_users)
 
 
 @kernel
@@ -105,8 +122,10 @@ def without_repeats(
     outers: Ints,
 ) -> Doubles:
     """From the best phrase down, drop or demote those that repeat what a chosen one has said."""
-    first, last, count, is_users = listed
+    first, last, count, size, ending, is_name, is_users = listed
     score = probability.copy()
+    for at in range(len(score)):
+        score[at] *= first[at] == last[at] or score[at] >= LEAST_FOR_A_PHRASE
     pairs_end = 0
     for doc in range(len(doc_order) - 1):
         pairs_start = pairs_end
@@ -126,6 +145,8 @@ def without_repeats(
                     and not is_users[other]
                 ):
                     is_own_topic = count[short] > OWN_TOPIC_RATIO * count[long]
+                    is_alike = ending[short] == ending[long] or size[long] == size[short] + 1
+                    is_own_topic &= not (is_name[short] and is_alike)
                     score[other] = min(
                         score[other], probability[other] * NESTED_SHARE * is_own_topic
                     )

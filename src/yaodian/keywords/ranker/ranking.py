@@ -88,10 +88,7 @@ def _rank(model: LanguageModel, candidates: Candidates, wanted: Bools) -> Rankin
     features, _, inners, outers = model.describe(candidates, shortlist)
     probability = logistic(model.odds(features))
     order, _ = best_first(probability, doc_listed, np.diff(doc_listed).astype(np.int64))
-    mention = phrases.first_mention[listed]
-    first, last = phrases.first[mention], phrases.last[mention]
-    is_users = candidates.is_users[first] & (first == last)
-    forms = Listed(first, last, phrases.count[listed], is_users)
+    forms = Listed.of(candidates, listed)
     score = without_repeats(probability, order, doc_listed, forms, inners, outers)
 
     def evidence(entry: int) -> dict[str, Any]:
