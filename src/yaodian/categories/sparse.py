@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from yaodian.categories.features import DAMPED, Counts, Hashes
-from yaodian.kernels import Floats, Ints, Keys, inner, kernel
+from yaodian.kernels import Floats, Ints, Keys, inner, kernel, prefetch
+from yaodian.text.trie import FETCH_AHEAD
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -153,6 +154,7 @@ def add_dense_products(
     for row in range(len(result)):
         sums = result[row]
         for at in range(np.uint64(start[row]), np.uint64(start[row + 1])):
+            prefetch(weights, column[min(np.int64(at) + FETCH_AHEAD, len(column) - 1)] * len(sums))
             factor, line = value[at], weights[np.uint32(column[at])]
             for place in range(len(sums)):
                 sums[place] += factor * line[place]

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Doubles, Ints, Keys, kernel
+from yaodian.kernels import Bools, Doubles, Ints, Keys, kernel
 from yaodian.text import Text
+from yaodian.text.tags import LINE_END
 from yaodian.text.tokens import find_atoms
-from yaodian.text.trie import NO_ENTRY, Trie, build_trie, look_up
+from yaodian.text.trie import NO_ENTRY, Trie, atoms_of, build_trie, look_up
 
 # A term in the title counts as this many in the body.
 TITLE_WEIGHT = 2
 # A longer text needs more terms to say as much: one passing mention in an article is little.
 SHORT_TEXT_ATOMS = 60
+_OPENINGS = 1 << 16
 
 
 class Mentions(NamedTuple):
@@ -30,11 +32,20 @@ class Mentions(NamedTuple):
 class TermList:
     def __init__(self, terms: Sequence[str]) -> None:
         self._trie, self._size = build_trie(terms)[0], len(terms)
+        # Many characters start some term, but few pairs do. This skips the other places.
+        atoms = atoms_of(terms)
+        first = np.flatnonzero(np.roll(atoms.tag == LINE_END, 1) & (atoms.tag != LINE_END))
+        pair = atoms.key[first] * atoms.scale[first + 1] + atoms.key[first + 1]
+        opening = np.where(atoms.tag[first + 1] == LINE_END, atoms.key[first], pair)
+        self._may_open = np.zeros(_OPENINGS, np.bool_)
+        self._may_open[opening & (_OPENINGS - 1)] = True
 
     def mentions(self, text: Text) -> Mentions:
         atoms = find_atoms(text.chars, text.kinds)
         doc_atom = atoms.start.searchsorted(text.doc_start)
-        first, last, repeat = _match(self._trie, self._size, atoms.key, atoms.scale, doc_atom)
+        first, last, repeat = _match(
+            self._trie, self._may_open, self._size, atoms.key, atoms.scale, doc_atom
+        )
         doc, start = doc_atom.searchsorted(first, side="right") - 1, atoms.start[first]
         # Atoms, not characters: an English word says about as much as a Han character or two.
         length = np.sqrt(np.maximum(np.diff(doc_atom) / SHORT_TEXT_ATOMS, 1))
@@ -44,7 +55,7 @@ class TermList:
 
 @kernel
 def _match(
-    trie: Trie, terms: int, keys: Keys, scales: Keys, doc_atom: Keys
+    trie: Trie, may_open: Bools, terms: int, keys: Keys, scales: Keys, doc_atom: Keys
 ) -> tuple[Ints, Ints, Ints]:
     """The longest term at each place: its first and last atom, and its count so far."""
     found = np.empty((3, len(keys)), np.int32)
@@ -52,7 +63,11 @@ def _match(
     count = 0
     for doc in range(1, len(doc_atom)):
         at = doc_atom[doc - 1]
-        while at < doc_atom[doc]:
+        while at < doc_atom[doc] - 1:  # the last atom is a line end
+            pair = keys[at] * scales[at + 1] + keys[at + 1]
+            if not may_open[keys[at] & (_OPENINGS - 1)] | may_open[pair & (_OPENINGS - 1)]:
+                at += 1
+                continue
             key, longer, reach, term, last = 0, True, at, NO_ENTRY, at
             while longer and reach < doc_atom[doc]:
                 key = key * scales[reach] + keys[reach]

@@ -10,7 +10,7 @@ import numpy as np
 
 from yaodian.categories.features import DAMPED, Counts, Hashes
 from yaodian.categories.sparse import UNKNOWN, KeyTable, look_up
-from yaodian.kernels import Bytes, Floats, Keys, kernel
+from yaodian.kernels import Bytes, Floats, Keys, kernel, prefetch
 from yaodian.modelfile import BUILT_IN, load_model
 
 VECTORS_FILE = BUILT_IN / "category-vectors.safetensors"
@@ -63,6 +63,8 @@ def _add_up(
         for at in range(doc_start[doc], min(doc_start[doc + 1], doc_start[doc] + LEAD_FEATURES)):
             row = look_up(slots, keys[at])
             rows[found], weights[found] = row, DAMPED[tallies[at]] * step[row]
+            prefetch(codes, row * half)
+            prefetch(codes, row * half + half - 1)
             found += row != UNKNOWN
         low, high = sums[doc, :half], sums[doc, half:]
         for at in range(found):

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from yaodian.kernels import Bools, Bytes, Floats
 from yaodian.modelfile import BUILT_IN, load_model
-from yaodian.text.characters import code_points
-from yaodian.text.trie import Trie, trie_of_lines
+from yaodian.text.trie import Trie, atoms_of_lines, trie_of_atoms
 
 LEXICON_FILE = BUILT_IN / "lexicon.safetensors"
 # Costs and IDFs are stored in one byte each, in steps of this size.
@@ -50,7 +49,7 @@ def built_in_lexicon() -> Lexicon:
 
 
 def unpack_lexicon(stored: dict[str, NDArray[Any]]) -> Lexicon:
-    trie, _ = trie_of_lines(code_points(stored["words"].tobytes().decode("utf-16-le")))
+    trie, _ = trie_of_atoms(atoms_of_lines(stored["words"].tobytes().decode("utf-16-le")))
     rows = np.column_stack([stored[name] for name in ("cost", "tag", "idf", "stop")])
     return Lexicon(
         Words(trie, rows),

@@ -1,10 +1,10 @@
 """A list of words or phrases that text can be matched against, one token at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from yaodian.kernels import Bytes, Chars, Ints, Keys, inner, kernel, prefetch
+from yaodian.kernels import Bytes, Ints, Keys, inner, kernel, prefetch
 from yaodian.text.characters import character_tables, code_points
 from yaodian.text.cleaning import fold_chars
 from yaodian.text.hashing import BASE, empty_slots, scatter
@@ -45,12 +45,19 @@ def expect(trie: Trie, key: int) -> None:
 
 def build_trie(entries: Sequence[str]) -> tuple[Trie, Tokens]:
     """Also gives each entry as one token. Of entries with one key, the first is found."""
-    lines = "".join([" ".join(entry.split()) + "\n" for entry in entries])
-    return trie_of_lines(code_points(lines))
+    return trie_of_atoms(atoms_of(entries))
 
 
-def trie_of_lines(lines: Chars) -> tuple[Trie, Tokens]:
-    atoms = find_atoms(*fold_chars(lines, *character_tables()))
+def atoms_of(entries: Iterable[str]) -> Tokens:
+    """With a line end after each entry."""
+    return atoms_of_lines("".join([" ".join(entry.split()) + "\n" for entry in entries]))
+
+
+def atoms_of_lines(lines: str) -> Tokens:
+    return find_atoms(*fold_chars(code_points(lines), *character_tables()))
+
+
+def trie_of_atoms(atoms: Tokens) -> tuple[Trie, Tokens]:
     line_ends = atoms.tag == LINE_END
     trie = _filled(atoms.key, atoms.scale, atoms.tag)
     # A line end joins its entry, and must change nothing in it.
