@@ -172,6 +172,37 @@ def test_headlines(title, top, wanted):
     assert read_page(page(f"<title>{title}</title>", top).encode()).title == wanted
 
 
+@pytest.mark.parametrize("joint", [": ", " | ", " - ", "_", " – ", "："])
+@pytest.mark.parametrize("shown", ["", "<h2>{}</h2>", "<div class='title'>{}</div>"])
+@pytest.mark.parametrize(
+    "logo",
+    [
+        "<h1>{}</h1>",
+        "<div id='Logo'><h1>{}</h1></div>",
+        "<h1><a href='/'>{}</a></h1>",
+        "<h1><img alt='{}'></h1>",
+    ],
+)
+def test_a_title_that_opens_with_the_sites_name(logo, shown, joint):
+    for site, headline, body in (
+        (
+            "江城新闻网",
+            "花展开幕：门票不变",
+            "花展今天在植物园开幕，门票价格与去年相同，没有变化。",
+        ),
+        ("The Daily Post", "Council backs tram line", STORY[0]),
+    ):
+        top = logo.format(site) + shown.format(headline)
+        source = f"<title>{site}{joint}{headline}</title><body>{top}<p>{body}</p></body>"
+        assert read_page(source.encode()).title == headline
+
+
+def test_a_headline_may_open_with_the_sites_name():
+    top = "<div class='logo'>江城网</div><h1>江城网：花展今天开幕</h1>"
+    source = page("<title>江城网：花展今天开幕</title>", top)
+    assert read_page(source.encode()).title == "江城网：花展今天开幕"
+
+
 def test_a_stated_time_keeps_its_zone():
     head = '<meta property="article:published_time" content="2024-03-01T22:10:00-05:00">'
     assert (

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import Any, NamedTuple
 
+from yaodian.formats.pages.masthead import names_the_site
 from yaodian.formats.pages.published import written_time
 from yaodian.formats.pages.tree import letters, texts_after, tidy
 
@@ -14,6 +15,8 @@ _HEADINGS = (
 )
 # Where a <title> passes from the headline to the channel and the site. "COVID-19" is no such place.
 _JOINT = re.compile(r"\s*(?:_|\||--+|\s[-–—·»]\s|-(?![ -~])|(?<![ -~])-)\s*")
+# A colon is common inside headlines, so it is a joint only after the site's name.
+_FIRST_JOINT = re.compile(rf"\s*(?::\s|：|(?<![ -~]):)\s*|{_JOINT.pattern}")
 _LONGEST_TITLE = 300
 _LONGEST_SECTION = 10
 _MOST_HEADINGS = 1000
@@ -30,8 +33,11 @@ def find_headline(page: Any, metas: dict[str, str]) -> tuple[str, Any]:
     site = letters(metas.get("og:site_name", ""))
     titles = (*(metas.get(name, "") for name in _METAS), tidy(page.findtext(".//title") or ""))
     stated = [title[:_LONGEST_TITLE] for title in titles if letters(title) not in ("", site)]
+    found = list(islice((e for e in page.xpath(_HEADINGS) if len(e) < 10), _MOST_HEADINGS))
+    if stated and (leading := _leading_site(page, stated[-1], site, found)):
+        site = leading
+        stated = [_after_site(title, site) for title in stated if letters(title) != site]
     cores = [_without_site(title, site) for title in stated]
-    found = islice((e for e in page.xpath(_HEADINGS) if len(e) < 10), _MOST_HEADINGS)
     headings = [
         _Heading(text, element)
         for element in found
@@ -52,6 +58,26 @@ def _text(element: Any, cores: list[str]) -> str:
     whole = tidy("".join(pieces))
     is_whole = any(letters(whole[:_LONGEST_TITLE]) == letters(core) for core in cores)
     return whole if is_whole else next((p for p in map(tidy, pieces) if p and p in cores), whole)
+
+
+def _leading_site(page: Any, title: str, site: str, headings: list[Any]) -> str:
+    """The site's name, if the title opens with it, and no heading shows that as its own start."""
+    opening, *rest = _FIRST_JOINT.split(title, 1)
+    name, following = letters(opening), letters(_JOINT.split("".join(rest))[0])
+    if not (name and following):
+        return ""
+    shown = (letters(e.text_content()) for e in headings if e.tag in ("h1", "h2"))
+    if any(text.startswith(name + following) for text in shown):
+        return ""
+    return name if name == site or names_the_site(page, opening, rest[0]) else ""
+
+
+def _after_site(title: str, site: str) -> str:
+    """The title without the site's name, or the channels that follow it."""
+    opening, *rest = _FIRST_JOINT.split(title, 1)
+    if not rest or letters(opening) != site:
+        return title
+    return rest[0][rest[0].index(max(_JOINT.split(rest[0]), key=len)) :]
 
 
 def _without_site(title: str, site: str) -> str:
