@@ -129,3 +129,33 @@ def test_a_failed_run_leaves_the_earlier_output(tmp_path, kind):
 def test_an_unknown_extension(tmp_path):
     with pytest.raises(OptionError, match=r"\.xlsx"):
         write_records(tmp_path / "a.xls", [])
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
+@pytest.mark.parametrize("own", [{}, {"label": "旧", "score": "5"}])
+def test_a_rerun_replaces_its_columns_and_keeps_other_answers(tmp_path, caplog, kind, own):
+    path = tmp_path / f"a.{kind}"
+    write_records(path, [{"text": "花展", **own}])
+    for label in "园艺", "社会", "社会", "旅游":
+        result = {"label": label, "score": 0.5, "alternatives": []}
+        write_results(path, [(d, {"id": d.id, **result}) for d in read(path)])
+    (document,) = read(path)
+    results = ["yaodian_label", "yaodian_score"] if own else ["label", "score"]
+    assert list(document.row) == ["text", *own, "id", *results, "alternatives", "previous_label"]
+    assert (document.label, document.row["previous_label"]) == ("旅游", "社会 | 园艺")
+    assert caplog.text.count("1 rows had other answers") == 2
+
+
+def test_a_rerun_leaves_another_jobs_columns(tmp_path, load):
+    header = "id,text,keywords,tech,score,label,yaodian_score,alternatives,yaodian_keywords"
+    (document,) = load("a.csv", f"{header}\n1,花展,旧词,FALSE,0.1,社会,0.9,,花展; 门票")
+    write_results(tmp_path / "a.csv", [(document, {"tech": False, "score": 0.2})])
+    write_results(tmp_path / "a.csv", [(*read(tmp_path / "a.csv"), {"keywords": KEYWORDS[:1]})])
+    (document,) = read(tmp_path / "a.csv")
+    assert ",".join(document.row.values()) == "1,花展,旧词,社会,0.9,,False,0.2,花展,花展; 门票"
+    assert document.keywords == ("花展",)
+
+
+def test_scoring_results_against_themselves_gets_a_warning(tmp_path, cli):
+    (tmp_path / "a.csv").write_text("正文,类别,label\n球队夺冠,娱乐,体育\n", "utf-8")
+    assert "give --column label=类别" in cli("evaluate", "classify", tmp_path / "a.csv").err

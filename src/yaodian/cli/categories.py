@@ -141,7 +141,10 @@ def train(
     """Train a classifier on documents that have a `label`, which may be `parent/child`."""
     check_model_destination(model, inputs)
     classifier = Classifier.train(
-        inputs.documents(), method, feature_threshold=feature_threshold, workers=workers
+        inputs.documents(truth="label"),
+        method,
+        feature_threshold=feature_threshold,
+        workers=workers,
     )
     classifier.save(model)
     log.info("saved a %s model of %d classes as %s", method, len(classifier.labels), model)
@@ -182,7 +185,7 @@ def update(
         raise OptionError(f"{model} exists; drop --taxonomy or --sections to go on teaching it")
     classifier = Classes(None if is_new else model, taxonomy).classifier()
     known = len(classifier.labels)
-    classifier.update(inputs.documents(), self_train=self_train, workers=workers)
+    classifier.update(inputs.documents(truth="label"), self_train=self_train, workers=workers)
     classifier.save(model)
     added = classifier.labels[known:]
     log.info("updated %s%s", model, f"; new classes: {', '.join(added[:20])}" if added else "")
@@ -192,7 +195,8 @@ def evaluate_classify(
     inputs: Inputs, output: Output, classes: Classes, workers: Workers = None
 ) -> None:
     """Score a classifier against the documents' own labels."""
-    result = evaluation.evaluate_classifier(classes.classifier(), inputs.documents(), workers)
+    documents = inputs.documents(truth="label")
+    result = evaluation.evaluate_classifier(classes.classifier(), documents, workers)
     _write_scores(result.summary(), result, output, inputs)
 
 
@@ -200,7 +204,7 @@ def evaluate_tech(
     inputs: Inputs, output: Output, options: TechOptions, workers: Workers = None
 ) -> None:
     """Score the technology filter against the documents' own labels."""
-    result = evaluation.evaluate_tech(options.detector(), inputs.documents(), workers)
+    result = evaluation.evaluate_tech(options.detector(), inputs.documents(truth="label"), workers)
     _write_scores(result.summary() | evaluation.tech_rates(result), result, output, inputs)
 
 

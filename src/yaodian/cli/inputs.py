@@ -6,6 +6,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ import typer
 from yaodian.cli.progress import with_progress
 from yaodian.document import Document
 from yaodian.errors import InputError, OptionError, YaodianError
-from yaodian.formats import Reader, Source
+from yaodian.formats import Columns, Reader, Source
 from yaodian.reading import open_source
 
 log = logging.getLogger("yaodian")
@@ -78,17 +79,23 @@ class Inputs:
     _errors: "_Errors" = field(default_factory=lambda: _Errors(), init=False)
 
     def documents(
-        self, need_times: bool = False, name_odd_cells: bool = False, without: Path | None = None
+        self,
+        need_times: bool = False,
+        name_odd_cells: bool = False,
+        without: Path | None = None,
+        truth: str | None = None,
     ) -> Iterator[Document]:
         """Stream the documents. Bad rows and files are named, and the rest goes on.
 
         With `need_times` an unreadable time is an error. With it or `name_odd_cells`, a column's
         first cell that fits no field gets a warning. `without` is a library that is being written,
-        and may lie in a folder that is read.
+        and may lie in a folder that is read. `truth` is the field to learn from or score against.
         """
         reader = self.reader(need_times)
         if need_times or name_odd_cells:
             reader.on_unread = warn_of_odd_cell
+        if truth and truth not in reader.columns:
+            reader.on_columns = partial(_tell_of_rivals, truth)
         found = [source for source in self._find() if not _belongs_to(without, source)]
         files = [source for source in found if isinstance(source, Source)]
         return self._errors.around(with_progress(reader.documents(map(self._open, found)), files))
@@ -189,6 +196,15 @@ def _column_choice(choice: str) -> tuple[str, str]:
     if not equals:
         raise OptionError(f"--column takes FIELD=NAME, as in --column text={choice}")
     return name.strip().lower(), column.strip()
+
+
+def _tell_of_rivals(field: str, table: str, columns: Columns) -> None:
+    """In a table with results, the column that is read may hold a model's own guesses."""
+    for rival in columns.rivals(field)[:1]:
+        log.warning(
+            "%s: the column %r is taken as the truth; if that is in %r, give --column %s=%s",
+            *(table, columns.fields[field], rival, field, rival),
+        )
 
 
 def warn_of_odd_cell(error: YaodianError) -> None:

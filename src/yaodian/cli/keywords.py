@@ -116,7 +116,7 @@ def train(
     from yaodian.keywords.matching import tagged_only
 
     check_model_destination(model, inputs)
-    documents = tagged_only(inputs.documents())
+    documents = tagged_only(inputs.documents(truth="keywords"))
     analyzer = KeywordExtractor(**lists.given()).analyzer
     train_ranker(documents, analyzer).save(model)
     scores = held_out_gain(documents, **lists.given())
@@ -156,5 +156,5 @@ def evaluate(
         name: KeywordExtractor(made, **lists.given(), workers=workers)
         for name, made in make_methods(names, **asdict(options)).items()
     }
-    scores = evaluate_keywords(inputs.documents(), extractors, k or (5, 10))
+    scores = evaluate_keywords(inputs.documents(truth="keywords"), extractors, k or (5, 10))
     output.write_records((score.to_record() for score in scores), inputs)

@@ -19,7 +19,8 @@ _NAMES = {
     "正文内容 文本内容 博文 博文内容 wbtext article articlebody articletext articlecontent "
     "bodytext maintext 标题微博内容 正文摘要 tweet post message sentence "
     "评论内容 " + " ".join(SUMMARY_NAMES),
-    "keywords": "keywords keyword 关键词 關鍵詞 关键字 關鍵字 keyphrases tags 标签 標籤",
+    "keywords": "yaodiankeywords keywords keyword 关键词 關鍵詞 关键字 關鍵字 keyphrases tags "
+    "标签 標籤",
     "label": "yaodianlabel label 类别 類別 分类 分類 category class 类目 栏目 欄目 频道 頻道 "
     "section",
     "time": "time @timestamp 完整日期 fullcreatedat 发布时间 發布時間 發佈時間 "
@@ -88,6 +89,10 @@ class Columns:
     @property
     def has_text(self) -> bool:
         return "text" in self.fields or "title" in self.fields
+
+    def rivals(self, field: str) -> list[str]:
+        """The columns that are named like this field, but are not read as it."""
+        return [name for name in self.others if _FIELD_OF.get(plain_name(name)) == field]
 
 
 @lru_cache(maxsize=4096)

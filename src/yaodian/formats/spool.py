@@ -1,5 +1,6 @@
 """A table that waits on disk, because its header is known only after its last row."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime
 from typing import IO, Any
@@ -8,7 +9,10 @@ from yaodian.document import Document
 from yaodian.formats.cells import flat_cell, readable_cells
 from yaodian.formats.jsonfiles import json_line, parse_line
 from yaodian.formats.records import to_record
+from yaodian.formats.reruns import PREFIX, PREVIOUS, earlier_columns, previous_cells
 from yaodian.formats.values import as_id
+
+log = logging.getLogger("yaodian")
 
 _REVIVERS: dict[frozenset[type], Callable[[str], date]] = {
     frozenset((date,)): date.fromisoformat,
@@ -25,7 +29,8 @@ class Spool:
         # Each column's name, and the types of its filled cells.
         self._own: dict[str, set[type]] = {}
         self._results: dict[str, set[type]] = {}
-        self.count = 0
+        self._replaced: dict[str, None] = {}
+        self.count = self._changed = 0
 
     def add(self, document: Document | None, record: Mapping[str, Any]) -> None:
         own: Mapping[str, Any] = {}
@@ -34,6 +39,11 @@ class Spool:
             own = to_record(document) if document.row is None else document.row
             _drop_repeats(results, document, own)
         own = {n: flat_cell(n, cell) for n, cell in own.items()} if self._is_flat else dict(own)
+        if own and (earlier := earlier_columns(tuple(own), tuple(results))):
+            kept, is_changed = previous_cells(own, results, earlier)
+            results |= kept
+            self._replaced |= dict.fromkeys(earlier.values())
+            self._changed += is_changed
         for columns, cells in (self._own, own), (self._results, results):
             for name, value in cells.items():
                 types = columns.get(name) or columns.setdefault(name, set())
@@ -41,6 +51,16 @@ class Spool:
                     types.add(datetime if isinstance(value, datetime) else type(value))
         self._file.write(json_line(own) + json_line(results))
         self.count += 1
+
+    def tell_of_replaced_columns(self) -> None:
+        if self._replaced:
+            log.info("new results replace the earlier columns %s", ", ".join(self._replaced))
+        if self._changed:
+            kept = ", ".join(name for name in self._results if name.startswith(PREVIOUS))
+            log.warning(
+                "%d rows had other answers, which may be your corrections; they are kept in %s",
+                *(self._changed, kept),
+            )
 
     @property
     def fields(self) -> list[str]:
@@ -54,7 +74,7 @@ class Spool:
         for result in self._results:
             name, number = result, 1
             while name.casefold() in taken:
-                name = f"yaodian_{result}" + (f"_{number}" if number > 1 else "")
+                name = PREFIX + result + (f"_{number}" if number > 1 else "")
                 number += 1
             names.append(name)
             taken.add(name.casefold())

@@ -38,6 +38,7 @@ def write_table(
             spool.add(document, record)
             if kind == "xlsx" and spool.count > MAX_SHEET_ROWS:
                 raise LimitError(f"a sheet holds {MAX_SHEET_ROWS:,} rows; write .csv or .parquet")
+        spool.tell_of_replaced_columns()
         if kind == "parquet":
             _write_parquet(file, spool)
         elif kind == "xlsx":
