@@ -274,3 +274,46 @@ def test_any_parquet_is_read_back(load, texts, number):
     assert [(d.id, d.text) for d in load("a.parquet", file.getvalue())] == [
         (str(number), text) for text in texts
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16-le"])
+@pytest.mark.parametrize(
+    ("kind", "header", "row"),
+    [("csv", "id,text\n", '1,"{}"\n'), ("jsonl", "", '{{"text":"{}"}}\n'), ("lines", "", "{}\n")],
+)
+def test_a_bad_byte_costs_only_its_row(load_leniently, kind, header, row, encoding):
+    text = "花展今天在植物园开幕，门票价格不变。" * 50
+    good = row.format(text).encode(encoding)
+    bad = good.replace("门".encode(encoding), b"\x00\xdc" if "16" in encoding else b"\xff", 1)
+    data = ("\ufeff" * ("16" in encoding) + header).encode(encoding) + good * 150 + bad + good * 2
+    documents, [error] = load_leniently("a", data, format=kind)
+    assert [document.text for document in documents] == [text] * 152
+    assert error.startswith(f"a, line {151 + bool(header)}: some bytes are not valid")
+
+
+def test_an_html_table_named_xls(load):
+    markup = """<meta charset=gbk><style>td {color: red}</style><table><tr><td><table>
+        <tr><td colspan=3>三月舆情导出</td></tr>
+        <tr><th>栏目<th>编号<th>正文
+        <tr><td rowspan=2>本地<td>4910000000000123<td><p>花展开幕</p>门票&lt;10元&nbsp;
+        <tr><td>007<td><a href="/a">隧道</a>通车
+        <tr><td colspan=2></td><td>球队夺冠</td></tr></table></td></tr></table>"""
+    assert [(d.label, d.id, d.text) for d in load("a.xls", markup.encode("gbk"))] == [
+        ("本地", "4910000000000123", "花展开幕\n门票<10元"),
+        ("本地", "007", "隧道通车"),
+        (None, "a.xls:5", "球队夺冠"),
+    ]
+
+
+def test_elasticsearch_replies_and_dumps(load):
+    hits = [
+        {"_index": "news", "_id": "a", "_source": {"content": "花展", "source": "日报"}},
+        {"_index": "news", "_id": "b", "_source": {"id": 7, "content": "隧道"}},
+    ]
+    pages = [{"took": 3, "hits": {"total": 2, "hits": part}} for part in (hits[:1], hits[1:], [])]
+    for values in [{"hits": {"hits": hits}}], [pages], pages, [hits], hits:
+        found = load("a.json", "\n".join(map(json.dumps, values)))
+        assert [(d.id, d.text, d.site) for d in found] == [
+            ("a", "花展", "日报"),
+            ("7", "隧道", None),
+        ]

@@ -1,7 +1,9 @@
 """Bytes to text."""
 
 import codecs
+import io
 import re
+from typing import IO
 
 from yaodian.errors import InputError, OptionError
 
@@ -49,8 +51,7 @@ def encoding_of(sample: bytes, encoding: str | None = None) -> str:
     return _SUPERSETS.get(codec, codec)
 
 
-def undecodable(error: UnicodeError) -> InputError:
-    encoding = getattr(error, "encoding", "text")
+def undecodable(encoding: str) -> InputError:
     return InputError(
         f"some bytes are not valid {encoding}; give the right --encoding, or repair the file"
     )
@@ -58,7 +59,24 @@ def undecodable(error: UnicodeError) -> InputError:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Text in UTF-8, UTF-16, GBK, Big5 or Windows-1252, without its byte-order mark."""
+    encoding = encoding_of(data, encoding)
     try:
-        return data.decode(encoding_of(data, encoding)).removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise undecodable(error) from None
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise undecodable(encoding) from None
+
+
+def text_stream(stream: IO[bytes], encoding: str, newline: str | None = None) -> IO[str]:
+    """Bad bytes become lone surrogates, so that `damage_in` can refuse just their row."""
+    errors = "surrogatepass" if encoding.startswith("utf-16") else "surrogateescape"
+    return io.TextIOWrapper(
+        stream, "utf-8-sig" if encoding == "utf-8" else encoding, errors, newline
+    )
+
+
+def damage_in(text: str, encoding: str) -> InputError | None:
+    try:
+        text.encode("utf-32")  # The quickest search for a surrogate.
+    except UnicodeError:
+        return undecodable(encoding)
+    return None

@@ -1,7 +1,6 @@
 """CSV and TSV."""
 
 import csv
-import io
 import re
 from collections import deque
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from typing import IO
 
 from yaodian.document import MAX_DOCUMENT_CHARS
 from yaodian.errors import InputError, LimitError
+from yaodian.formats.decoding import damage_in, text_stream
 from yaodian.formats.sources import MAX_LINE_BYTES
 from yaodian.formats.tables import (
     HEADER_SEARCH_ROWS,
@@ -46,15 +46,15 @@ def delimited_rows(
 ) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARS))
     _, separator = best_header(head.decode(encoding, "ignore"), chosen, usual, HEADER_SEARCH_ROWS)
-    text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, newline="")
-    return named_rows(_Grid(text, separator).rows(), chosen, separator)
+    return named_rows(_Grid(stream, encoding, separator).rows(), chosen, separator)
 
 
 class _Grid:
     """Splits lines into cells. A stray quotation mark costs its own row, not the rows after it."""
 
-    def __init__(self, text: IO[str], separator: str) -> None:
-        self._text, self._separator = text, separator
+    def __init__(self, stream: IO[bytes], encoding: str, separator: str) -> None:
+        self._text = text_stream(stream, encoding, newline="")
+        self._encoding, self._separator = encoding, separator
         self._number = 1
         self._held: list[str] = []  # The lines of the row being read.
         self._again: deque[str] = deque()  # Lines that a stray quotation mark had swallowed.
@@ -78,7 +78,8 @@ class _Grid:
                 reader = csv.reader(iter(self._next_line, ""), reader.dialect)
                 continue
             except csv.Error as error:
-                yield self._number, self._recover(error, width)
+                recovered = self._recover(error, width)
+                yield self._number, self._damage() or recovered
             else:
                 if is_suspect and 0 < len(cells) < width:
                     yield self._number, InputError("this is a piece of the broken row above it")
@@ -87,9 +88,12 @@ class _Grid:
                         width = len(cells)
                     if len(self._held) > 1 or "'" in self._held[0] or "\t" in self._held[0]:
                         cells = list(map(_unguarded, cells))
-                    yield self._number, cells
+                    yield self._number, self._damage() or cells
             self._number += len(self._held)
             self._held.clear()
+
+    def _damage(self) -> InputError | None:
+        return damage_in("".join(self._held), self._encoding)
 
     def _next_line(self) -> str:
         if self._again and self._held and self._has_gone_back_too_often():

@@ -2,7 +2,6 @@
 
 import copy
 import gzip
-import io
 import logging
 import re
 import zlib
@@ -15,16 +14,17 @@ from yaodian.document import MAX_DOCUMENT_CHARS, Document
 from yaodian.errors import InputError, OptionError, YaodianError
 from yaodian.formats import kinds, weibo
 from yaodian.formats.columns import SUMMARY_NAMES, Columns, missing_column, plain_name
-from yaodian.formats.decoding import decode, encoding_of, undecodable
+from yaodian.formats.decoding import damage_in, decode, encoding_of, text_stream, undecodable
 from yaodian.formats.delimited import delimited_rows
 from yaodian.formats.feeds import feed_items
+from yaodian.formats.htmltables import html_grid
 from yaodian.formats.jsonfiles import json_rows, with_nested
 from yaodian.formats.markdown import markdown_row
 from yaodian.formats.pages import read_page, read_web_archive
 from yaodian.formats.parquet import parquet_rows
 from yaodian.formats.records import RowConverter
 from yaodian.formats.sources import Source, read_whole
-from yaodian.formats.tables import Rows, numbered_lines
+from yaodian.formats.tables import Rows, named_rows, numbered_lines
 from yaodian.formats.times import has_either_order, shown_day_first
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class FileReader:
         except InputError as error:
             fault = error
         except UnicodeError as error:
-            fault = undecodable(error)
+            fault = undecodable(getattr(error, "encoding", "text"))
         except (EOFError, zlib.error, gzip.BadGzipFile):
             fault = InputError("the archive is damaged or cut short; fetch or make it again")
         except OSError as error:
@@ -88,6 +88,10 @@ class FileReader:
             self._unit = "item"
             items = feed_items(decode(read_whole(stream, MAX_PROSE_BYTES), encoding))
             return self._table(enumerate((item._asdict() for item in items), 1))
+        if kind == "html table":
+            self._unit = "row"
+            grid = html_grid(decode(read_whole(stream), encoding))
+            return self._table(named_rows(grid, reader.columns))
         if kind in ("html", "md", "txt"):
             return self._prose(read_whole(stream, MAX_PROSE_BYTES), kind, encoding)
         return self._table(self._rows(stream, kind, encoding), kind, encoding)
@@ -97,9 +101,9 @@ class FileReader:
         if kind == "parquet":
             return parquet_rows(self._source, stream)
         if kind == "lines":
-            lines = numbered_lines(io.TextIOWrapper(stream, encoding))
+            lines = numbered_lines(text_stream(stream, encoding))
             texts = ((number, line.strip().lstrip("\ufeff")) for number, line in lines)
-            return ((number, {"text": text}) for number, text in texts if text)
+            return ((n, damage_in(text, encoding) or {"text": text}) for n, text in texts if text)
         if kind in ("csv", "tsv"):
             return delimited_rows(stream, head, encoding, chosen, "," if kind == "csv" else "\t")
         self._unit, rows = json_rows(stream, head, encoding, chosen, by_line=kind == "jsonl")

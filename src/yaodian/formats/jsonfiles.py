@@ -1,6 +1,5 @@
 """JSON and JSON Lines, in and out."""
 
-import io
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -11,8 +10,8 @@ from typing import IO, Any
 import orjson
 
 from yaodian.errors import InputError, LimitError
-from yaodian.formats.decoding import decode, undecodable
-from yaodian.formats.jsonshapes import is_envelope, records_in
+from yaodian.formats.decoding import damage_in, decode, text_stream, undecodable
+from yaodian.formats.jsonshapes import is_envelope, own_fields, records_in
 from yaodian.formats.records import json_ready
 from yaodian.formats.sources import read_whole
 from yaodian.formats.tables import Rows, numbered_lines
@@ -36,7 +35,7 @@ def json_rows(
         or not (by_line or (first.endswith("}") and rest.startswith("{")))
     ):
         return "record", _whole_rows(decode(read_whole(stream), encoding), chosen)
-    return "line", _line_rows(stream if encoding == "utf-8" else io.TextIOWrapper(stream, encoding))
+    return "line", _line_rows(stream, encoding)
 
 
 def _is_a_reply(line: str, chosen: Mapping[str, str]) -> bool:
@@ -47,17 +46,20 @@ def _is_a_reply(line: str, chosen: Mapping[str, str]) -> bool:
         return False
 
 
-def _line_rows(stream: IO[Any]) -> Rows:
-    for number, line in numbered_lines(stream):
+def _line_rows(stream: IO[bytes], encoding: str) -> Rows:
+    lines: IO[Any] = stream if encoding == "utf-8" else text_stream(stream, encoding)
+    for number, line in numbered_lines(lines):
         if line.isspace():
             continue
         try:
+            if lines is not stream and (damage := damage_in(line, encoding)):
+                raise damage
             value = parse_line(line)
         except InputError as error:
             yield number, error
         else:
             if value is not None:
-                yield number, value if type(value) is dict else _as_row(value)
+                yield number, _as_row(value)
 
 
 def with_nested(rows: Rows, chosen: Mapping[str, str]) -> Rows:
@@ -89,8 +91,8 @@ def parse_line(line: bytes | str) -> Any:
     # The standard parser takes lone surrogates, NaN and integers of any size.
     try:
         values = list(_values(line if isinstance(line, str) else line.decode()))
-    except UnicodeError as error:
-        raise undecodable(error) from None
+    except UnicodeError:
+        raise undecodable("utf-8") from None
     except json.JSONDecodeError as error:
         raise _invalid(error, f"column {error.pos + 1}") from None
     if len(values) > 1:
@@ -145,10 +147,10 @@ def _whole_rows(text: str, chosen: Mapping[str, str]) -> Rows:
 
 
 def _as_row(value: Any) -> dict[str, Any] | InputError:
+    if isinstance(value, dict):
+        return own_fields(value)
     if isinstance(value, str):
         return {"text": value}
-    if isinstance(value, dict):
-        return value
     return InputError(f'{value!r:.40} is not a record; write it like {{"text": "..."}}')
 
 

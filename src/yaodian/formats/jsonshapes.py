@@ -18,6 +18,10 @@ def records_in(value: Any, chosen: Mapping[str, str]) -> list[Any]:
         return [item for page in value for item in records_in(page, chosen)]
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if isinstance(hits := value.get("hits"), dict) and isinstance(hits.get("hits"), list):
+        return list(hits["hits"])
+    if "_source" in value:
+        return [value]
     if rows := _rows_under_names(value):
         return rows
     if isinstance(user := value.get("user"), dict) and isinstance(value.get("weibo"), list):
@@ -39,6 +43,12 @@ def records_in(value: Any, chosen: Mapping[str, str]) -> list[Any]:
         return records
     # The last page of an API's replies is empty, and its "ok" is no document.
     return [] if value.get("data") == [] and _is_bare(value, chosen) else [value]
+
+
+def own_fields(record: dict[str, Any]) -> dict[str, Any]:
+    """Elasticsearch keeps a record under `_source`, and its id beside that."""
+    source = record.get("_source")
+    return {"_id": record.get("_id"), **source} if isinstance(source, dict) else record
 
 
 def _wrapped_records(wrapper: dict[str, Any], chosen: Mapping[str, str]) -> list[Any]:
@@ -103,7 +113,7 @@ def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _text_key(value: Any, chosen: Mapping[str, str]) -> str | None:
-    fields = understand(list(value), chosen).fields if isinstance(value, dict) else {}
+    fields = understand(list(own_fields(value)), chosen).fields if isinstance(value, dict) else {}
     return fields.get("text") or fields.get("title")
 
 

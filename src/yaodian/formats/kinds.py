@@ -43,8 +43,9 @@ def text_kind(source: Source, encoding: str, chosen: Mapping[str, str]) -> str:
     if kind := _BY_SUFFIX.get(source.suffix):
         return kind
     sample = source.head.decode(encoding, "ignore").lstrip("\ufeff \t\r\n")
-    if source.suffix in ("xls", "xlsx") and sample and not sample.startswith("<"):
-        return "tsv"  # Many sites' "Excel" downloads are text.
+    if source.suffix in ("xls", "xlsx") and sample:
+        # Many sites' "Excel" downloads are text.
+        return "html table" if sample.startswith("<") else "tsv"
     if source.suffix in ("xls", "xlsx", "doc", "docx", "parquet"):
         raise InputError(f"this is not a real .{source.suffix} file; open it and save it again")
     if sample.startswith("<") and xml_root(sample)[1] in FEED_ROOTS:

@@ -29,11 +29,14 @@ def visible_html(markup: str) -> Any:
 
 
 def plain_text(markup: str) -> str:
-    """A piece of HTML as text, a line for each paragraph."""
-    page = visible_html(markup)
-    for block in page.iter(*_BLOCKS):
+    return element_text(visible_html(markup))
+
+
+def element_text(element: Any) -> str:
+    """A line for each paragraph."""
+    for block in element.iter(*_BLOCKS):
         block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
-    return "\n".join(filter(None, map(tidy, page.text_content().split("\n"))))
+    return "\n".join(filter(None, map(tidy, element.text_content().split("\n"))))
 
 
 def name_of(element: Any) -> str:
