@@ -227,3 +227,15 @@ def test_a_filter_that_fits_nothing_says_so(library, cli):
     run = cli("convert", library.path, "--category", "体肓")
     assert (run.status, run.records) == (0, [])
     assert "has no document that fits --category" in run.err
+
+
+def test_a_library_takes_another_ones_documents_without_its_findings(library, tmp_path):
+    library.add([Document(id="a", text="荔枝丰收", extra={"story": "自己的"})])
+    with Library(tmp_path / "other.db", create=True) as other:
+        other.collect(library)
+        assert list(other) == list(library)
+
+
+def test_a_wrong_model_leaves_no_empty_library(tmp_path, cli):
+    run = cli("collect", NEWS, "--library", tmp_path / "a.db", "--classifier", NEWS)
+    assert (run.status, list(tmp_path.iterdir())) == (2, [])

@@ -230,3 +230,25 @@ def filed(tmp_path_factory):
 def test_latest_and_counts(filed):
     assert (ids(filed.latest()), ids(filed.latest(5, 1))) == (["b", "a"], ["a"])
     assert filed.counts("category") == {"体育": 1, "科技/芯片": 1}
+
+
+def test_a_possessive_is_no_word_of_its_own(small):
+    for query in "café's batteries", "café’s batteries":
+        [hit] = small.search(query, related=False)
+        assert (hit.level in ("title", "text"), hit.matched) == (True, ("café", "batteries"))
+
+
+def test_an_edited_article_is_found_in_its_last_version(library):
+    text = "".join(f"第{n}号展厅的郁金香有{n * 37}株。" for n in range(20))
+    for id, price in ("old", "十元"), ("new", "免费，欢迎各位市民"):
+        library.add([Document(id=id, url="http://a.example/1", text=f"{text}门票{price}")])
+    [hit] = library.search("门票")
+    assert (hit.id, hit.reprints) == ("new", ("old",))
+    assert ids(library.search("十元", related=False)) == ["old"]
+
+
+def test_a_site_in_either_script_and_a_filter_that_fits_nothing(library, cli):
+    library.add([Document(id="a", text="球隊奪冠", site="江城體育")])
+    assert ids(library.search("球队", site="江城体育")) == ["a"]
+    run = cli("search", "球队", "--library", library.path, "--site", "江城")
+    assert "no document fits --site; try 江城體育" in run.err

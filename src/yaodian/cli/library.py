@@ -18,6 +18,7 @@ from yaodian.errors import InputError, OptionError
 from yaodian.library import Library
 from yaodian.library.library import MAX_PAGES
 from yaodian.library.urls import is_url
+from yaodian.pipeline import Pipeline
 
 if TYPE_CHECKING:
     from yaodian.library.fetching import Fetcher
@@ -85,6 +86,8 @@ def collect(
         )
     inputs.sources = [source for source in inputs.sources or () if not is_url(source)]
     files = _files(inputs, library, is_optional=bool(urls or settings.given() or reset_models))
+    if settings.given() and not library.exists():
+        Pipeline(settings).loaded()  # A wrong model must leave no empty library.
     with ExitStack() as stack:
         fetcher = stack.enter_context(_fetcher(fetching)) if urls else None
         opened = stack.enter_context(Library(library, create=True, workers=workers))
@@ -157,9 +160,18 @@ def search(
         hits = opened.search(
             text, k, related=related, group_reprints=not reprints, **asdict(filters)
         )
-    if not hits:
-        log.info("nothing matches")
+        if not hits:
+            log.info("nothing matches%s", _why_nothing(opened, filters))
     output.write_records(hit.to_record() for hit in hits)
+
+
+def _why_nothing(library: Library, filters: Filters) -> str:
+    """A mistyped filter looks just like a query without hits."""
+    for name, value in asdict(filters).items():
+        if value is not None and not library.latest(1, **{name: value}):
+            known = list(library.counts(name))[:12] if name in ("category", "site") else []  # type: ignore[arg-type]
+            return f": no document fits --{name}" + f"; try {', '.join(known)}" * bool(known)
+    return ""
 
 
 def label(
@@ -181,7 +193,7 @@ def label(
 
 
 def remove(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", show_default=False)],
     library: LibraryFile,
     workers: Workers = None,
 ) -> None:

@@ -22,7 +22,8 @@ _BY_MAGIC = {b"PK\x03\x04": "office", b"\xd0\xcf\x11\xe0": "office", b"PAR1": "p
 _FOREIGN = {
     b"%PDF": "a PDF file; save its text as .txt or .docx",
     b"{\\rtf": "an RTF file; save it as .docx",
-    b"SQLite format 3": "a SQLite database; export its table as CSV",
+    b"SQLite format 3": "a SQLite database; export its table as CSV, or if it is a library, "
+    "give it by name to a command or to yaodian.read",
 }
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{"\]]')
 _HTML = re.compile(r"(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)

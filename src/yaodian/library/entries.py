@@ -14,6 +14,7 @@ from yaodian.formats.columns import FIELDS
 from yaodian.library.urls import host_of
 from yaodian.text import fold
 
+_FINDINGS = ("category", "tech", "tech_score", "found_keywords", "story")
 _SELECT = """
     SELECT number, id, title, text, fields, keywords,
         tech, tech_score, category, category_score, correction, story
@@ -45,13 +46,8 @@ class Entry:
     def as_document(self) -> Document:
         """For other jobs. Its `label` and `keywords` are never a model's, which would teach a
         model its own mistakes: the library's findings go with the extra fields."""
-        findings = {
-            "category": self.category,
-            "tech": self.tech,
-            "tech_score": self.tech_score,
-            "found_keywords": list(self.keywords),
-            "story": self.story,
-        }
+        values = self.category, self.tech, self.tech_score, list(self.keywords), self.story
+        findings = dict(zip(_FINDINGS, values, strict=True))
         own = self.document.extra.items()
         extra = {f"original_{name}" if name in findings else name: value for name, value in own}
         label = self.category if self.corrected else self.document.label
@@ -79,9 +75,10 @@ def searchable(document: Document, keywords: Sequence[str]) -> tuple[str, Sequen
 
 
 def other_fields(document: Document) -> dict[str, Any]:
-    """What has no column of its own."""
+    """What has no column of its own. Another library's findings are left behind."""
     record = to_record(document)
-    return {name: value for name, value in record.items() if name not in ("id", "title", "text")}
+    dropped = ("id", "title", "text", *(_FINDINGS if "found_keywords" in record else ()))
+    return {name: value for name, value in record.items() if name not in dropped}
 
 
 def select_entries(
@@ -144,8 +141,10 @@ class Filters:
         if self.site:
             site = encodable(self.site).strip()
             domain = "." + host_of(site if "://" in site else f"http://{site}")
-            by_site = "(site = ? COLLATE NOCASE OR substr('.' || host, ?) = ?)"
-            tests[by_site] = [site, -len(domain), domain]
+            listed = connection.execute("SELECT DISTINCT site FROM documents").fetchall()
+            names = [name for (name,) in listed if name and fold(name) == fold(site)]
+            by_site = "(site IN (SELECT value FROM json_each(?)) OR substr('.' || host, ?) = ?)"
+            tests[by_site] = [json.dumps(names), -len(domain), domain]
         return " AND ".join(tests) or "1", [value for values in tests.values() for value in values]
 
 

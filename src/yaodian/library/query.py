@@ -15,6 +15,7 @@ LONGEST_QUERY = 1000
 MOST_WORDS = 64
 # A stretch this short with a lone character in it is a word that the dictionary lacks.
 _SHORT_STRETCH = 3
+_CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ class QueryParser:
         # What the analyser takes for noise, such as a link or an @name, is searched as typed.
         covered = {at for token in tokens for at in range(token.start, token.end)}
         rest = "".join(" " if at in covered else char for at, char in enumerate(query))
-        texts += re.findall(r"\w+(?:[./-]\w+)*", rest)
+        texts += re.findall(r"\w+(?:[./-]\w+)*", _CLITIC.sub(" ", rest))
         words = [word for word in as_words(texts) if word.key] or as_words(query.split())
         return list({word.key: word for word in words if word.key}.values())[:MOST_WORDS]
 

@@ -28,6 +28,10 @@ MOST_REPRINTS_LISTED = 100
 # The plus keeps SQLite from starting the outer search afresh for each of these rows.
 _IN_HEAD = "+rowid IN (SELECT rowid FROM terms WHERE terms MATCH ?)"
 _PASSES = "EXISTS (SELECT 1 FROM documents WHERE number = terms.rowid AND {})"
+_LATER_VERSIONS = """
+    SELECT later.number FROM documents AS own JOIN documents AS later USING (address, story)
+    WHERE own.number = ?1 AND later.number > ?1 ORDER BY 1 DESC
+"""
 _BASE_SCORE: dict[Level, int] = {"title": 3, "text": 2, "partial": 1, "related": 0}
 # The BM25 score that lies halfway up a level.
 _HALFWAY = 10.0
@@ -110,7 +114,7 @@ class Search:
             return []
         ranked = self._widened() if self._widen else self._by_level(k)
         best = list(islice(self._distinct(ranked, group_reprints), k))
-        return list(map(self._hit, best))
+        return list(map(self._hit, map(self._last_version, best) if group_reprints else best))
 
     def related(self) -> list[tuple[Word, float]]:
         """Learned from the whole library, whatever the filters."""
@@ -189,6 +193,13 @@ class Search:
             if group not in seen:
                 seen.add(group)
                 yield ranked
+
+    def _last_version(self, ranked: _Ranked) -> _Ranked:
+        """An article that was edited at its address must not hide behind its earlier text."""
+        for (number,) in self._connection.execute(_LATER_VERSIONS, [ranked.number]).fetchall():
+            if self._best(self._every, 1, [_Condition("rowid = ?", [number]), *self._filters]):
+                return ranked._replace(number=number)
+        return ranked
 
     def _hit(self, ranked: _Ranked) -> Hit:
         [(_, entry)] = select_entries(self._connection, "WHERE number = ?", [ranked.number])
