@@ -159,3 +159,22 @@ def test_a_rerun_leaves_another_jobs_columns(tmp_path, load):
 def test_scoring_results_against_themselves_gets_a_warning(tmp_path, cli):
     (tmp_path / "a.csv").write_text("正文,类别,label\n球队夺冠,娱乐,体育\n", "utf-8")
     assert "give --column label=类别" in cli("evaluate", "classify", tmp_path / "a.csv").err
+
+
+def test_whole_records_keep_fields_named_like_a_result(tmp_path, cli):
+    row = '{"text":"国产芯片量产，用于手机","score":5,"original_score":4}'
+    (tmp_path / "a.jsonl").write_text(row, "utf-8")
+    [record] = cli("tech", tmp_path / "a.jsonl", "--only").records
+    assert (record["original_score"], record["original_original_score"]) == (4, 5)
+
+
+def test_training_that_would_overwrite_its_input_saves_no_model(tmp_path, cli):
+    path = tmp_path / "a.csv"
+    path.write_text("text,label\n花展,园艺\n夺冠,体育\n", "utf-8")
+    run = cli("train", "classifier", path, "--model", tmp_path / "a.model", "-o", path)
+    assert (run.status, list(tmp_path.iterdir())) == (2, [path])
+
+
+def test_help_shows_no_value_after_a_switch(cli):
+    shown = cli("tech", "--help").out
+    assert "--only" in shown and "<bool>" not in shown

@@ -7,9 +7,10 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand
 
 from yaodian import __version__
 from yaodian.cli.groups import flatten_groups
@@ -54,6 +55,16 @@ class Messages(logging.StreamHandler):  # type: ignore[type-arg]
         # Looked up each time, because a progress bar stands in for standard error while it shows.
         self.stream = sys.stderr
         super().emit(record)
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        """Typer shows a switch as `--only <bool>`, as if it took a value."""
+        parameters = super().get_params(ctx)
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
@@ -126,7 +137,7 @@ def _build_app(arguments: list[str]) -> typer.Typer:
         module, function = COMMANDS[name].split(".")
         family, _, word = name.rpartition(" ")
         command = getattr(import_module(f"yaodian.cli.{module}"), function)
-        families.get(family, app).command(word)(flatten_groups(command))
+        families.get(family, app).command(word, cls=_Command)(flatten_groups(command))
     for name, members in families.items():
         app.add_typer(members, name=name, help=FAMILIES[name])
     return app

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import tee
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -139,6 +139,7 @@ def train(
     workers: Workers = None,
 ) -> None:
     """Train a classifier on documents that have a `label`, which may be `parent/child`."""
+    output.check_not_among(inputs)
     check_model_destination(model, inputs)
     classifier = Classifier.train(
         inputs.documents(truth="label"),
@@ -224,15 +225,20 @@ def _labelled_by_topic(
     for at, document in enumerate(documents):
         number = numbers.get(at)
         name = found[number - 1].name if number else None
-        # A label that the document came with is written as `original_label`.
-        extra = {**document.extra, "label": document.label} if document.label else document.extra
         record = {"id": document.id, "label": name, "topic": number}
-        yield document, record if is_bare else _whole(replace(document, extra=extra), record)
+        yield document, record if is_bare else _whole(document, record)
 
 
 def _whole(document: Document, record: Record) -> Record:
     """A result that can be read again as a document. A table has the document's columns anyway."""
-    return {**formats.to_record(document), **record}
+    whole = formats.to_record(document)
+    for name, value in record.items():
+        kept_as = name
+        while kept_as in whole:
+            kept_as = f"original_{kept_as}"
+        if whole.get(name, value) != value:
+            whole[kept_as] = whole[name]
+    return {**whole, **record}
 
 
 def _is_terminal(output: Output) -> bool:

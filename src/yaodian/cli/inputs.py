@@ -36,7 +36,7 @@ class Inputs:
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="INPUT...",
+            metavar="INPUT",
             help="Files, folders, globs or libraries; - is standard input.",
             show_default=False,
         ),

@@ -115,6 +115,7 @@ def train(
     from yaodian.evaluation.keywords import held_out_gain
     from yaodian.keywords.matching import tagged_only
 
+    output.check_not_among(inputs)
     check_model_destination(model, inputs)
     documents = tagged_only(inputs.documents(truth="keywords"))
     analyzer = KeywordExtractor(**lists.given()).analyzer

@@ -154,8 +154,7 @@ def search(
     text = " ".join(query)
     if not text.strip():
         raise OptionError("the query is empty; give some words, or list a library with `convert`")
-    if output.output:
-        Inputs(sources=[str(library)]).check_not_input(output.output)
+    output.check_not_among(Inputs(sources=[str(library)]))
     with Library(library) as opened:
         hits = opened.search(
             text, k, related=related, group_reprints=not reprints, **asdict(filters)

@@ -57,10 +57,14 @@ class Output:
             if value.resolve() == output.resolve():
                 raise OptionError(f"{output} is given for two purposes; write to another file")
 
+    def check_not_among(self, inputs: Inputs | None) -> None:
+        if self.output and inputs:
+            inputs.check_not_input(self.output)
+
     def write_results(self, pairs: Iterable[tuple[Document, Record]], inputs: Inputs) -> None:
         """Write one result for each document. A table keeps the user's columns beside it."""
+        self.check_not_among(inputs)
         if self.output:
-            inputs.check_not_input(self.output)
             formats.write_results(self.output, pairs)
         elif sys.stdout.isatty():
             _print(_with_opening(document, record) for document, record in pairs)
@@ -68,12 +72,11 @@ class Output:
             _print(record for _, record in pairs)
 
     def write_records(self, records: Iterable[Record], inputs: Inputs | None = None) -> None:
-        if not self.output:
+        self.check_not_among(inputs)
+        if self.output:
+            formats.write_records(self.output, records)
+        else:
             _print(records)
-            return
-        if inputs:
-            inputs.check_not_input(self.output)
-        formats.write_records(self.output, records)
 
 
 def check_model_destination(model: Path, inputs: Inputs) -> None:
