@@ -197,6 +197,12 @@ def test_a_title_that_opens_with_the_sites_name(logo, shown, joint):
         assert read_page(source.encode()).title == headline
 
 
+def test_a_short_headline_is_no_logo_though_the_article_names_the_site():
+    top = "<h1>花展开幕</h1><p>江城市人民政府今天宣布，一年一度的花展已经对市民开放。</p>"
+    source = f"<title>花展开幕-江城市人民政府门户网站</title><body>{top}</body>"
+    assert read_page(source.encode()).title == "花展开幕"
+
+
 def test_a_headline_may_open_with_the_sites_name():
     top = "<div class='logo'>江城网</div><h1>江城网：花展今天开幕</h1>"
     source = page("<title>江城网：花展今天开幕</title>", top)

@@ -88,6 +88,7 @@ def test_the_servers_messages_follow_the_pages_language(page, visit):
     visit()
     page.evaluate(DROP, ["a.csv", f"正文,时间\n{ARTICLE},昨天 09:30\n花展,开幕,门票\n"])
     expect(page.locator("ul.notice")).to_contain_text("a.csv, line 3: the row has 3 cells")
+    expect(page.locator("ul.notice")).to_contain_text("was made; see “Change how it is read”")
     page.get_by_role("button", name="中文").click()
     expect(page.locator("ul.notice li")).to_have_text(
         [

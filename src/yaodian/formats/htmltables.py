@@ -14,7 +14,7 @@ def html_grid(markup: str) -> Grid:
     """The rows of all its tables, one under another, as Excel shows them."""
     rows = visible_html(markup).xpath("//tr[not(.//tr)]")
     if not rows:
-        raise InputError("this is not a real Excel file; open it and save it again as .xlsx")
+        raise InputError("this is not a real .xls file; open it and save it again")
     # A cell merged down a column belongs to each of its rows: its text, and the row after its last.
     merged: dict[int, tuple[str, int]] = {}
     for number, row in enumerate(rows, 1):

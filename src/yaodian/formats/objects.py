@@ -37,16 +37,17 @@ def _document(item: Any, number: str, converter: RowConverter) -> Document:
     if isinstance(item, str) or _plain(item) is None:
         return Document(id=number, text=_plain(item))
     if not isinstance(item, Mapping):
-        raise InputError(
-            f"expected a string, a Document or a mapping, not {type(item).__name__}; "
-            "to read a file, use yaodian.read"
-        )
+        is_file = isinstance(item, os.PathLike) or hasattr(item, "read")
+        remedy = "read a file with yaodian.read" if is_file else 'write it like {"text": "..."}'
+        raise InputError(f"expected a text or a document, not {type(item).__name__}; {remedy}")
     row = {str(name): _plain(value) for name, value in item.items()}
     columns = converter.columns(row)
     # A record with only an id is an empty document; one with unknown names hides its text there.
     is_suspect = columns.others and (not columns.has_text or converter.chosen)
     if is_suspect and (error := missing_column(list(row), converter.chosen)):
-        raise InputError(str(error).replace("--column text=NAME", 'read(columns={"text": NAME})'))
+        raise InputError(
+            str(error).replace("with --column text=NAME", "'text'").split(", or if")[0]
+        )
     return converter.convert(row, number)
 
 

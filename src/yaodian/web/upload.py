@@ -116,7 +116,7 @@ class Upload:
         )
         self.report, self.status.has_report = report.data, True
         self._enter("workbook")
-        with tempfile.TemporaryDirectory(prefix="yaodian-") as folder:
+        with tempfile.TemporaryDirectory(prefix="yaodian-") as folder, self._noting_the_log():
             path = Path(folder, "results.xlsx")
             write_results(path, report.results())
             self.workbook = path.read_bytes()
@@ -152,7 +152,7 @@ class Upload:
 
     @contextmanager
     def _noting_the_log(self) -> Iterator[None]:
-        """What the reader would say on a terminal goes to the person who sent the file."""
+        """What reading and writing would say on a terminal goes to the person who sent the file."""
         thread = threading.get_ident()
 
         def divert(record: logging.LogRecord) -> bool:

@@ -16,7 +16,7 @@ _HEADINGS = (
 # Where a <title> passes from the headline to the channel and the site. "COVID-19" is no such place.
 _JOINT = re.compile(r"\s*(?:_|\||--+|\s[-–—·»]\s|-(?![ -~])|(?<![ -~])-)\s*")
 # A colon is common inside headlines, so it is a joint only after the site's name.
-_FIRST_JOINT = re.compile(rf"\s*(?::\s|：|(?<![ -~]):)\s*|{_JOINT.pattern}")
+_FIRST_JOINT = re.compile(rf"(\s*(?::(?![\d/])|：)\s*|{_JOINT.pattern})")
 _LONGEST_TITLE = 300
 _LONGEST_SECTION = 10
 _MOST_HEADINGS = 1000
@@ -62,22 +62,26 @@ def _text(element: Any, cores: list[str]) -> str:
 
 def _leading_site(page: Any, title: str, site: str, headings: list[Any]) -> str:
     """The site's name, if the title opens with it, and no heading shows that as its own start."""
-    opening, *rest = _FIRST_JOINT.split(title, 1)
-    name, following = letters(opening), letters(_JOINT.split("".join(rest))[0])
+    opening, joint, rest = _partition(title)
+    name, following = letters(opening), letters(_JOINT.split(rest)[0])
     if not (name and following):
         return ""
     shown = (letters(e.text_content()) for e in headings if e.tag in ("h1", "h2"))
     if any(text.startswith(name + following) for text in shown):
         return ""
-    return name if name == site or names_the_site(page, opening, rest[0]) else ""
+    return name if name == site or names_the_site(page, opening, joint, rest) else ""
 
 
 def _after_site(title: str, site: str) -> str:
     """The title without the site's name, or the channels that follow it."""
-    opening, *rest = _FIRST_JOINT.split(title, 1)
+    opening, _, rest = _partition(title)
     if not rest or letters(opening) != site:
         return title
-    return rest[0][rest[0].index(max(_JOINT.split(rest[0]), key=len)) :]
+    return rest[rest.index(max(_JOINT.split(rest), key=len)) :]
+
+
+def _partition(title: str) -> list[str]:
+    return [*_FIRST_JOINT.split(title, 1), "", ""][:3]
 
 
 def _without_site(title: str, site: str) -> str:

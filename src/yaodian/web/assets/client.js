@@ -2,7 +2,7 @@
 
 import { fill, html } from "../../report/assets/dom.js";
 import { say } from "../../report/assets/language.js";
-import { messageInChinese } from "./messages.js";
+import { messageInChinese, messageInEnglish } from "./messages.js";
 
 export const serverFacts = JSON.parse(document.getElementById("data").textContent);
 
@@ -29,7 +29,8 @@ export async function call(path, { method = "GET", json, body, signal } = {}) {
 
 export const ask = async (path, options) => (await call(path, options)).json();
 
-export const worded = (message) => say(message, messageInChinese(message, serverFacts.chinese));
+export const worded = (message) =>
+  say(messageInEnglish(message), messageInChinese(message, serverFacts.chinese));
 
 export const failure = (message) =>
   html(

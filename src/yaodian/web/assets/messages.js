@@ -1,4 +1,4 @@
-// The server's messages in Chinese. The API speaks English, as the commands do.
+// The server's messages as the page shows them. The API speaks English, as the commands do.
 //
 // chinese.json holds how each message starts, with {} for a value. The rest of a message is its
 // remedy, which may name an option of the command line; the Chinese names the page's control.
@@ -18,6 +18,11 @@ const placeInChinese = (place) =>
     .replace(/, (?:line|row) (\d+)$/, "，第 $1 行")
     .replace(/, (?:record|item|post) (\d+)$/, "，第 $1 条")
     .replace(/, sheet (?=['"])/, "，工作表 ");
+
+const READING_OPTION = /; [^;]*--(?:now|column|encoding|sheet|input-format|day-first)\b[^;]*$/;
+
+export const messageInEnglish = (message) =>
+  message.replace(READING_OPTION, "; see “Change how it is read”");
 
 export function messageInChinese(message, translations) {
   const joint = message.indexOf(": ");
