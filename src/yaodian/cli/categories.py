@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import tee
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -139,9 +139,13 @@ def train(
     workers: Workers = None,
 ) -> None:
     """Train a classifier on documents that have a `label`, which may be `parent/child`."""
+    output.check_not_among(inputs)
     check_model_destination(model, inputs)
     classifier = Classifier.train(
-        inputs.documents(), method, feature_threshold=feature_threshold, workers=workers
+        inputs.documents(truth="label"),
+        method,
+        feature_threshold=feature_threshold,
+        workers=workers,
     )
     classifier.save(model)
     log.info("saved a %s model of %d classes as %s", method, len(classifier.labels), model)
@@ -182,7 +186,7 @@ def update(
         raise OptionError(f"{model} exists; drop --taxonomy or --sections to go on teaching it")
     classifier = Classes(None if is_new else model, taxonomy).classifier()
     known = len(classifier.labels)
-    classifier.update(inputs.documents(), self_train=self_train, workers=workers)
+    classifier.update(inputs.documents(truth="label"), self_train=self_train, workers=workers)
     classifier.save(model)
     added = classifier.labels[known:]
     log.info("updated %s%s", model, f"; new classes: {', '.join(added[:20])}" if added else "")
@@ -192,7 +196,8 @@ def evaluate_classify(
     inputs: Inputs, output: Output, classes: Classes, workers: Workers = None
 ) -> None:
     """Score a classifier against the documents' own labels."""
-    result = evaluation.evaluate_classifier(classes.classifier(), inputs.documents(), workers)
+    documents = inputs.documents(truth="label")
+    result = evaluation.evaluate_classifier(classes.classifier(), documents, workers)
     _write_scores(result.summary(), result, output, inputs)
 
 
@@ -200,7 +205,7 @@ def evaluate_tech(
     inputs: Inputs, output: Output, options: TechOptions, workers: Workers = None
 ) -> None:
     """Score the technology filter against the documents' own labels."""
-    result = evaluation.evaluate_tech(options.detector(), inputs.documents(), workers)
+    result = evaluation.evaluate_tech(options.detector(), inputs.documents(truth="label"), workers)
     _write_scores(result.summary() | evaluation.tech_rates(result), result, output, inputs)
 
 
@@ -220,15 +225,20 @@ def _labelled_by_topic(
     for at, document in enumerate(documents):
         number = numbers.get(at)
         name = found[number - 1].name if number else None
-        # A label that the document came with is written as `original_label`.
-        extra = {**document.extra, "label": document.label} if document.label else document.extra
         record = {"id": document.id, "label": name, "topic": number}
-        yield document, record if is_bare else _whole(replace(document, extra=extra), record)
+        yield document, record if is_bare else _whole(document, record)
 
 
 def _whole(document: Document, record: Record) -> Record:
     """A result that can be read again as a document. A table has the document's columns anyway."""
-    return {**formats.to_record(document), **record}
+    whole = formats.to_record(document)
+    for name, value in record.items():
+        kept_as = name
+        while kept_as in whole:
+            kept_as = f"original_{kept_as}"
+        if whole.get(name, value) != value:
+            whole[kept_as] = whole[name]
+    return {**whole, **record}
 
 
 def _is_terminal(output: Output) -> bool:

@@ -22,7 +22,8 @@ _BY_MAGIC = {b"PK\x03\x04": "office", b"\xd0\xcf\x11\xe0": "office", b"PAR1": "p
 _FOREIGN = {
     b"%PDF": "a PDF file; save its text as .txt or .docx",
     b"{\\rtf": "an RTF file; save it as .docx",
-    b"SQLite format 3": "a SQLite database; export its table as CSV",
+    b"SQLite format 3": "a SQLite database; export its table as CSV, or if it is a library, "
+    "give it by name to a command or to yaodian.read",
 }
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{"\]]')
 _HTML = re.compile(r"(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
@@ -43,8 +44,9 @@ def text_kind(source: Source, encoding: str, chosen: Mapping[str, str]) -> str:
     if kind := _BY_SUFFIX.get(source.suffix):
         return kind
     sample = source.head.decode(encoding, "ignore").lstrip("\ufeff \t\r\n")
-    if source.suffix in ("xls", "xlsx") and sample and not sample.startswith("<"):
-        return "tsv"  # Many sites' "Excel" downloads are text.
+    if source.suffix in ("xls", "xlsx") and sample:
+        # Many sites' "Excel" downloads are text.
+        return "html table" if sample.startswith("<") else "tsv"
     if source.suffix in ("xls", "xlsx", "doc", "docx", "parquet"):
         raise InputError(f"this is not a real .{source.suffix} file; open it and save it again")
     if sample.startswith("<") and xml_root(sample)[1] in FEED_ROOTS:
