@@ -27,7 +27,7 @@ from yaodian.events.timeline import DAY, ranks
 from yaodian.events.vectors import Rows
 from yaodian.kernels import Bools, Doubles, Ints, Keys, kernel
 
-ROUNDS = 12
+ROUNDS = 8
 MERGES_PER_ROUND = 2
 MERGE_CANDIDATES = 2
 MOVE_CANDIDATES = 3
@@ -39,15 +39,12 @@ LARGEST_TYPICAL_SIZE = 300
 USUAL_LENGTH = 5.0
 LENGTH_POWER = 0.3
 
-# Each post's link to itself, so that a few weak links are never a large share.
-SELF_WEIGHT = 0.1
 CHANCE_WEIGHT = 0.65
 # Link weight that any collection is assumed to have, or in a small one every tie would be chance.
 UNSEEN_WEIGHT = 500.0
 # Two halves of a huge event share few links, so nearly equal centroids count as a tie too.
 LIKENESS_TIE = 0.25
-LIFT_RANGE = (0.3, 2.0)
-PLAUSIBILITY_POWER = 1.4
+GREATEST_LIFT = 2.0
 
 COSINE_WEIGHT = 20.0
 MOVE_BAR = 0.75  # as a share of the bar for merging
@@ -154,7 +151,7 @@ class _Search:
         is_pair = (weights > 0) & (volume[:, None] <= volume[partners])
         small, large = is_pair.nonzero()[0], partners[is_pair]
         cosine, lift, plausibility = self._likeness(labels, is_pair, small, large)
-        tie = weights[is_pair] / (volume + SELF_WEIGHT * size)[small]
+        tie = weights[is_pair] / volume[small]
         tie -= CHANCE_WEIGHT * volume[large] / (volume.sum() + UNSEEN_WEIGHT)
         tie = tie.clip(min=0) + LIKENESS_TIE * cosine**2
         length = np.bincount(labels, self.length) / size
@@ -181,8 +178,8 @@ class _Search:
         lift = presence / crowd * (len(labels) - 1) / np.bincount(labels)[large]
         return _Likeness(
             cosine.clip(min=0) / found.norm[small],
-            lift.clip(*LIFT_RANGE),
-            np.exp(PLAUSIBILITY_POWER * evidence.clip(max=0) / (USUAL_LENGTH * length)),
+            lift.clip(max=GREATEST_LIFT),
+            np.exp(evidence.clip(max=0) / (USUAL_LENGTH * length)),
         )
 
     def moved(self, labels: Ints, bar: float) -> Ints:

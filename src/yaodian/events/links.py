@@ -10,11 +10,7 @@ from yaodian.events.vectors import Rows, rows_of
 from yaodian.kernels import Doubles, Floats, Ints, kernel
 
 NEIGHBOURS = 24
-# Near copies would otherwise hold all of each other's weight, and look like a closed event.
-STRONGEST_LINK = 0.5
 SAMPLED_POSTS = 500
-# Between these cosines, a post's best match is on the same story and is no mere copy.
-SAME_STORY = (0.15, 0.9)
 LONGEST_TIME_SCALE = 7 * DAY
 
 
@@ -25,7 +21,6 @@ def link_posts(rows: Rows, seconds: Doubles) -> Rows:
     found = nearest(rows, index, np.arange(size), clock, NEIGHBOURS)
     del index
     weights = found.similarity.ravel()
-    weights.clip(max=STRONGEST_LINK, out=weights)
     weights /= 2
     starts = np.arange(size + 1) * NEIGHBOURS
     chosen = sparse.csr_matrix((weights, found.post.ravel(), starts), (size, size))
@@ -40,7 +35,7 @@ def time_scale(rows: Rows, index: Rows, seconds: Doubles) -> float:
     best = nearest(rows, index, asked, np.zeros(rows.height), 1)
     match, cosine = best.post[:, 0], best.similarity[:, 0]
     gaps = np.abs(seconds[asked] - seconds[match])
-    gaps = gaps[(gaps > 0) & (cosine > SAME_STORY[0]) & (cosine < SAME_STORY[1])]
+    gaps = gaps[(gaps > 0) & (cosine > 0)]
     return min(float(np.median(gaps)), LONGEST_TIME_SCALE) if len(gaps) else LONGEST_TIME_SCALE
 
 
