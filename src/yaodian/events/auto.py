@@ -20,12 +20,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.events.fit import centrality, fit, stream_of
+from yaodian.events.contents import Contents
+from yaodian.events.fit import fit, stream_of
 from yaodian.events.labels import members_of, without_gaps
 from yaodian.events.links import link_posts, strongest_ties, with_borrowed_times
+from yaodian.events.names import name_vectors
 from yaodian.events.timeline import DAY, ranks
-from yaodian.events.vectors import Rows
-from yaodian.kernels import Bools, Doubles, Ints, Keys, kernel
+from yaodian.kernels import Bools, Doubles, Floats, Ints, Keys, kernel
 
 ROUNDS = 8
 MERGES_PER_ROUND = 2
@@ -64,38 +65,37 @@ LONGEST_SILENCE = 4 * DAY
 POSTS_IN_A_SILENCE = 50
 
 
-def cluster(rows: Rows, seconds: Doubles, granularity: float = 1.0) -> Ints:
+def cluster(contents: Contents, seconds: Doubles, granularity: float = 1.0) -> Ints:
     """Each post's event. The posts are in time order; those with no time (infinity) come last."""
-    seconds = with_borrowed_times(rows, seconds)
+    seconds = with_borrowed_times(contents.words, seconds)
     if (np.diff(seconds) < 0).any():
         order = np.argsort(seconds, kind="stable")
-        return cluster(rows.subset(order), seconds[order], granularity)[order.argsort()]
-    labels = _reviewed(rows, seconds, granularity, MOST_REVIEWS)
+        return cluster(contents.subset(order), seconds[order], granularity)[order.argsort()]
+    labels = _reviewed(contents, seconds, granularity, MOST_REVIEWS)
     return _cut_at_silences(labels, seconds, LONGEST_SILENCE / granularity)
 
 
-def _reviewed(rows: Rows, seconds: Doubles, granularity: float, depth: int) -> Ints:
+def _reviewed(contents: Contents, seconds: Doubles, granularity: float, depth: int) -> Ints:
     """Searches each large, loose event again, as a collection of its own.
 
     Against a huge collection, all the posts of one day or one language look like one event.
     Against each other they come apart.
     """
-    labels = _searched(rows, seconds, granularity)
-    sizes = np.bincount(labels)
-    members, count = members_of(labels, len(sizes)), len(sizes)
-    is_suspect = (sizes >= REVIEWED_SIZE) & (len(labels) - sizes >= REVIEWED_AMONG) & (depth > 0)
-    if is_suspect.any():
-        is_suspect &= np.bincount(labels, centrality(rows, labels)) / sizes < REVIEWED_COHESION
-    for event in np.flatnonzero(is_suspect):
+    search = _Search(contents, seconds)
+    labels = _searched(search, granularity)
+    suspects = np.flatnonzero(search.is_suspect(labels)) if depth else []
+    del search
+    count = int(labels.max()) + 1
+    members = members_of(labels, count)
+    for event in suspects:
         posts = members.item[members.start[event] : members.start[event + 1]]
-        parts = _reviewed(rows.subset(posts), seconds[posts], granularity, depth - 1)
+        parts = _reviewed(contents.subset(posts), seconds[posts], granularity, depth - 1)
         labels[posts] = count + parts
         count += int(parts.max()) + 1
     return without_gaps(labels)
 
 
-def _searched(rows: Rows, seconds: Doubles, granularity: float) -> Ints:
-    search = _Search(rows, seconds)
+def _searched(search: "_Search", granularity: float) -> Ints:
     labels = search.every
     for _ in range(ROUNDS):
         before, bar = labels, granularity * _bar(labels)
@@ -117,6 +117,11 @@ def _cut_at_silences(labels: Ints, seconds: Doubles, longest: float) -> Ints:
     return result
 
 
+def _is_suspect(size: Keys, norm: Floats) -> Bools:
+    is_large = (size >= REVIEWED_SIZE) & (size.sum() - size >= REVIEWED_AMONG)
+    return np.asarray(is_large & (norm / size < REVIEWED_COHESION))
+
+
 def _bar(labels: Ints) -> float:
     sizes = np.bincount(labels)
     typical_size = float(np.exp(sizes @ np.log(sizes) / len(labels)))
@@ -129,16 +134,19 @@ class _Likeness(NamedTuple):
     cosine: Doubles
     lift: Doubles
     plausibility: Doubles
+    norm: Floats  # one value for each event, as in Fit
 
 
 class _Search:
     """What stays the same from round to round."""
 
-    def __init__(self, rows: Rows, seconds: Doubles) -> None:
+    def __init__(self, contents: Contents, seconds: Doubles) -> None:
+        rows = contents.words
         self.every = np.arange(rows.height, dtype=np.int32)
         self.singly = members_of(self.every, rows.height)
         self.graph = link_posts(rows, seconds)
         self.stream = stream_of(rows, ranks(seconds))
+        self.names = stream_of(name_vectors(contents.names), self.stream.rank)
         self.degree = self.graph.matrix @ np.ones(rows.height, np.float32)
         self.length = (rows.matrix @ np.ones(rows.width, np.float32)).clip(min=1) / USUAL_LENGTH
         as_one = np.zeros(rows.height, np.int32)
@@ -150,12 +158,14 @@ class _Search:
         partners, weights = strongest_ties(self.graph, members, labels, MERGE_CANDIDATES)
         is_pair = (weights > 0) & (volume[:, None] <= volume[partners])
         small, large = is_pair.nonzero()[0], partners[is_pair]
-        cosine, lift, plausibility = self._likeness(labels, is_pair, small, large)
+        cosine, lift, plausibility, norm = self._likeness(labels, is_pair, small, large)
         tie = weights[is_pair] / volume[small]
         tie -= CHANCE_WEIGHT * volume[large] / (volume.sum() + UNSEEN_WEIGHT)
         tie = tie.clip(min=0) + LIKENESS_TIE * cosine**2
         length = np.bincount(labels, self.length) / size
         score = np.sqrt(tie * cosine * lift * plausibility) / length[small] ** LENGTH_POWER
+        # Growing a suspect further would only give its own search more to undo.
+        score[_is_suspect(size, norm)[small]] = 0
         order = np.argsort(-score, kind="stable")[: np.count_nonzero(score > bar)]
         return without_gaps(_pair_off(small[order], large[order], len(size)))[labels]
 
@@ -164,22 +174,34 @@ class _Search:
         number = is_pair.cumsum(dtype=np.int32).reshape(is_pair.shape) - 1
         posts, place = is_pair[labels].nonzero()
         pair = number[labels[posts], place]
-        found = fit(self.stream, labels, posts.astype(np.int32), large[pair])
-        cosine, presence, crowd, evidence, length = (
+        found, named = (
+            fit(stream, labels, posts.astype(np.int32), large[pair])
+            for stream in (self.stream, self.names)
+        )
+        by_words, by_names, presence, crowd, evidence, length = (
             np.bincount(pair, values, len(small))
             for values in (
-                found.cosine,
+                found.cosine.clip(min=0) / found.norm[small[pair]],
+                named.cosine / named.norm[small[pair]].clip(min=1),
                 found.presence,
                 self.crowd[posts],
                 found.evidence,
                 self.length[posts],
             )
         )
-        lift = presence / crowd * (len(labels) - 1) / np.bincount(labels)[large]
+        size = np.bincount(labels)
+        naming = np.bincount(labels, np.diff(self.names.rows.start) > 0) / size
+        lift = presence / crowd * (len(labels) - 1) / size[large]
         return _Likeness(
-            cosine.clip(min=0) / found.norm[small],
+            by_words + np.minimum(naming[small], naming[large]) * (by_names - by_words),
             lift.clip(max=GREATEST_LIFT),
             np.exp(evidence.clip(max=0) / (USUAL_LENGTH * length)),
+            found.norm,
+        )
+
+    def is_suspect(self, labels: Ints) -> Bools:
+        return _is_suspect(
+            np.bincount(labels), fit(self.stream, labels, labels[:0], labels[:0]).norm
         )
 
     def moved(self, labels: Ints, bar: float) -> Ints:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.document import Document
+from yaodian.events.contents import contents_of
 from yaodian.events.fit import centrality
 from yaodian.events.markup import READ_CHARS
 from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, as_title, passages, width
-from yaodian.events.vectors import vectorize
 from yaodian.keywords import KeywordExtractor
 from yaodian.text import Analyzer
 
@@ -81,7 +81,7 @@ def _scores(
     if any(sizes):
         texts = (Document(text=passage.text) for found in compared for passage in found)
         labels = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        central = centrality(vectorize(texts, analyzer, workers), labels).round(5).tolist()
+        central = centrality(contents_of(texts, analyzer, workers).words, labels).round(5).tolist()
     for found, (start, end) in zip(events, pairwise(np.cumsum([0, *sizes])), strict=True):
         shared = central[start:end] or [1.0] * len(found)
         # News says the main thing first.

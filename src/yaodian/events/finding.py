@@ -10,6 +10,7 @@ import numpy as np
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.events import auto
+from yaodian.events.contents import contents_of
 from yaodian.events.copies import originals
 from yaodian.events.description import MOST_READ, Description, describe
 from yaodian.events.event import Event
@@ -19,7 +20,6 @@ from yaodian.events.markup import with_headings
 from yaodian.events.paper import Paper
 from yaodian.events.standing import StandingTags
 from yaodian.events.timeline import influence, seconds_of
-from yaodian.events.vectors import vectorize
 from yaodian.formats import as_documents, field_text
 from yaodian.kernels import Doubles, Ints
 from yaodian.keywords import KeywordExtractor
@@ -142,12 +142,12 @@ def _cluster(
     plain = list(map(StandingTags(posts, seconds).removed, posts))
     if len(posts) == 1:
         return plain, np.zeros(1, np.int32), np.zeros(1)
-    rows = vectorize(map(with_headings, plain), analyzer, workers)
+    contents = contents_of(map(with_headings, plain), analyzer, workers)
     if paper:
         labels = paper.cluster(posts, seconds, granularity, analyzer)
     else:
-        labels = auto.cluster(rows, seconds, granularity)
-    return plain, labels, centrality(rows, labels).clip(min=0)
+        labels = auto.cluster(contents, seconds, granularity)
+    return plain, labels, centrality(contents.words, labels).clip(min=0)
 
 
 def _checked(method: str | Paper, granularity: float) -> Paper | None:

@@ -33,7 +33,7 @@ def link_titles(post: Document) -> tuple[str, ...]:
 
 
 def with_headings(post: Document) -> Document:
-    """The post with its tags and link titles added to its title, where words weigh more."""
+    """The post with its tags and link titles added to its title, so that tags count twice."""
     headings = [*dict.fromkeys(tags_in(post.text[:OPENING_CHARS])), *link_titles(post)]
     if not headings:
         return post

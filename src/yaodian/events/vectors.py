@@ -6,25 +6,22 @@ its rarity in the collection times its word's rarity in the language: the second
 words down where the collection is too small to show that they are common.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from yaodian.batching import map_batches
-from yaodian.document import Document
 from yaodian.kernels import Bytes, Chars, Floats, Ints, Keys, inner, kernel
-from yaodian.text import Analysis, Analyzer
+from yaodian.text import Analysis
 from yaodian.text.hashing import BASE, empty_slots, scatter
-from yaodian.text.tags import HAN, IN_TITLE, STOP, UNIT, USER_STOP
+from yaodian.text.tags import HAN, STOP, UNIT, USER_STOP
 from yaodian.text.tokens import Tokens
 
 STEM_LETTERS = 5
 # An article says what happened in its opening, and reading on only costs time and memory.
 FEATURES_PER_POST = 600
 FEATURE_BUCKETS = 1 << 23
-TITLE_WEIGHT = 1.5
 # Added to the number of posts, so that a word shared by all of a few posts still counts.
 UNSEEN_POSTS = 1000
 # The language's IDF is damped by this power. Stop words keep a little weight, because in a
@@ -62,21 +59,30 @@ def rows_of(matrix: sparse.spmatrix) -> Rows:
     return Rows(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, int(matrix.shape[1]))
 
 
-def vectorize(documents: Iterable[Document], analyzer: Analyzer, workers: int | None) -> Rows:
-    """There must be a document. One with no words gets an empty row."""
+class Features(NamedTuple):
+    """One value for each feature in each post of a batch."""
 
-    def read(batch: list[Document]) -> tuple[Keys, Ints, Floats]:
-        found = analyzer.analyze(batch)
-        return _features(
-            found.chars, found.text.kinds, found.tokens, found.doc_token, _rarity(found)
-        )
+    per_post: Keys  # how many of the values are each post's
+    bucket: Ints
+    squared_weight: Floats
 
-    sizes, column, value = map(
-        np.concatenate, zip(*map_batches(read, documents, workers), strict=True)
+
+def features_in(found: Analysis) -> Features:
+    return Features(
+        *_features(found.chars, found.text.kinds, found.tokens, found.doc_token, _rarity(found))
     )
+
+
+def vectors_of(batches: Sequence[Features]) -> Rows:
+    sizes, column, value = map(np.concatenate, zip(*batches, strict=True))
     rows, posts_with = _numbered(np.append(0, sizes.cumsum()), column, value)
-    _weigh(rows, np.log((rows.height + UNSEEN_POSTS) / posts_with).astype(np.float32))
+    to_unit_length(rows, posts_with)
     return rows
+
+
+def to_unit_length(rows: Rows, posts_with: Ints | Keys) -> None:
+    """Turns squared weights into TF-IDF, in place."""
+    _weigh(rows, np.log((rows.height + UNSEEN_POSTS) / posts_with).astype(np.float32))
 
 
 def _numbered(start: Keys, bucket: Ints, value: Floats) -> tuple[Rows, Ints]:
@@ -88,7 +94,6 @@ def _numbered(start: Keys, bucket: Ints, value: Floats) -> tuple[Rows, Ints]:
 def _rarity(found: Analysis) -> Floats:
     rarity: Floats = found.idf**RARITY_POWER
     rarity[found.flags & STOP != 0] = STOP_RARITY
-    rarity[found.flags & IN_TITLE != 0] *= TITLE_WEIGHT
     rarity[(found.tag >= UNIT) | (found.flags & USER_STOP != 0)] = 0
     return rarity
 
