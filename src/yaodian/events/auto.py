@@ -4,9 +4,9 @@ Every post starts as an event of its own. Each round does two things.
 
 Merging. An event joins a larger one when sqrt(tie · cosine · lift · plausibility) passes the bar.
 `tie` is the share of its link weight that leads there, less what that event's size would draw by
-chance. `cosine` compares their centroids. `lift` says how much more than chance they overlap in
-time. `plausibility` is below 1 where the whole collection predicts its words better than that
-event does.
+chance. `cosine` compares their centroids: those of their names as far as their posts have names,
+and otherwise those of their words. `lift` says how much more than chance they overlap in time.
+`plausibility` is below 1 where the whole collection predicts its words better than that event does.
 
 Moving. A post goes to the linked event with the best log-odds, from its words and from that
 event's share of the stream at that moment. Where no odds are better than even, it stands alone.
@@ -21,11 +21,12 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.events.contents import Contents
-from yaodian.events.fit import fit, stream_of
+from yaodian.events.cuts import cut
+from yaodian.events.fit import cohesion, fit, stream_of
 from yaodian.events.labels import members_of, without_gaps
 from yaodian.events.links import link_posts, strongest_ties, with_borrowed_times
-from yaodian.events.names import name_vectors
-from yaodian.events.timeline import DAY, ranks
+from yaodian.events.names import is_passing, name_vectors
+from yaodian.events.timeline import ranks
 from yaodian.kernels import Bools, Doubles, Floats, Ints, Keys, kernel
 
 ROUNDS = 8
@@ -53,16 +54,12 @@ MOVE_BAR = 0.75  # as a share of the bar for merging
 ALONE_PRIOR = 0.001
 ALONE_PRIOR_GROWTH = 0.02
 
-# An event of this many posts, among this many others, is searched again if its posts' mean cosine
-# with its centroid is below the cohesion.
+# An event of this many posts, among this many others, is searched again if it has less cohesion.
 REVIEWED_SIZE = 600
 REVIEWED_AMONG = 2500
 REVIEWED_COHESION = 0.135
 MOST_REVIEWS = 2
-
-# An event ends when it goes unmentioned for this long, and for this many posts on other things.
-LONGEST_SILENCE = 4 * DAY
-POSTS_IN_A_SILENCE = 50
+MOSTLY_SUSPECT = 0.75
 
 
 def cluster(contents: Contents, seconds: Doubles, granularity: float = 1.0) -> Ints:
@@ -72,7 +69,7 @@ def cluster(contents: Contents, seconds: Doubles, granularity: float = 1.0) -> I
         order = np.argsort(seconds, kind="stable")
         return cluster(contents.subset(order), seconds[order], granularity)[order.argsort()]
     labels = _reviewed(contents, seconds, granularity, MOST_REVIEWS)
-    return _cut_at_silences(labels, seconds, LONGEST_SILENCE / granularity)
+    return cut(labels, contents, seconds, granularity)
 
 
 def _reviewed(contents: Contents, seconds: Doubles, granularity: float, depth: int) -> Ints:
@@ -81,13 +78,12 @@ def _reviewed(contents: Contents, seconds: Doubles, granularity: float, depth: i
     Against a huge collection, all the posts of one day or one language look like one event.
     Against each other they come apart.
     """
-    search = _Search(contents, seconds)
-    labels = _searched(search, granularity)
-    suspects = np.flatnonzero(search.is_suspect(labels)) if depth else []
-    del search
-    count = int(labels.max()) + 1
-    members = members_of(labels, count)
-    for event in suspects:
+    labels = _searched(contents, seconds, granularity, is_final=depth == 0)
+    if depth == 0:
+        return labels
+    sizes = np.bincount(labels)
+    members, count = members_of(labels, len(sizes)), len(sizes)
+    for event in np.flatnonzero(_is_suspect(sizes, cohesion(contents.words, labels))):
         posts = members.item[members.start[event] : members.start[event + 1]]
         parts = _reviewed(contents.subset(posts), seconds[posts], granularity, depth - 1)
         labels[posts] = count + parts
@@ -95,31 +91,32 @@ def _reviewed(contents: Contents, seconds: Doubles, granularity: float, depth: i
     return without_gaps(labels)
 
 
-def _searched(search: "_Search", granularity: float) -> Ints:
+def _searched(contents: Contents, seconds: Doubles, granularity: float, *, is_final: bool) -> Ints:
+    search = _Search(contents, seconds)
     labels = search.every
     for _ in range(ROUNDS):
         before, bar = labels, granularity * _bar(labels)
         for _ in range(MERGES_PER_ROUND):
             labels = search.merged(labels, bar)
         labels = search.moved(labels, bar)
-        if np.array_equal(labels, before):
+        if np.array_equal(labels, before) or (
+            not is_final and _is_mostly_suspect(contents, labels)
+        ):
             return labels
     return search.moved(labels, bar)
 
 
-def _cut_at_silences(labels: Ints, seconds: Doubles, longest: float) -> Ints:
-    """Two earthquakes a month apart are reported in the same words, but are two events."""
-    posts = members_of(labels, int(labels.max()) + 1).item
-    is_silence = (np.diff(seconds[posts]) > longest) & (np.diff(posts) > POSTS_IN_A_SILENCE)
-    opens = is_silence | (np.diff(labels[posts]) != 0)
-    result = np.zeros_like(labels)
-    result[posts[1:]] = opens.cumsum()
-    return result
-
-
-def _is_suspect(size: Keys, norm: Floats) -> Bools:
+def _is_suspect(size: Keys, cohesion: Doubles) -> Bools:
     is_large = (size >= REVIEWED_SIZE) & (size.sum() - size >= REVIEWED_AMONG)
-    return np.asarray(is_large & (norm / size < REVIEWED_COHESION))
+    return np.asarray(is_large & (cohesion < REVIEWED_COHESION))
+
+
+def _is_mostly_suspect(contents: Contents, labels: Ints) -> bool:
+    """More rounds would then only polish events that are about to be taken apart."""
+    size, most = np.bincount(labels), MOSTLY_SUSPECT * len(labels)
+    if size[size >= REVIEWED_SIZE].sum() <= most:
+        return False
+    return bool(size[_is_suspect(size, cohesion(contents.words, labels))].sum() > most)
 
 
 def _bar(labels: Ints) -> float:
@@ -146,7 +143,11 @@ class _Search:
         self.singly = members_of(self.every, rows.height)
         self.graph = link_posts(rows, seconds)
         self.stream = stream_of(rows, ranks(seconds))
-        self.names = stream_of(name_vectors(contents.names), self.stream.rank)
+        names = name_vectors(contents.names)
+        self.names = stream_of(names, self.stream.rank)
+        self.passing = np.bincount(
+            names.row, names.value**2 * is_passing(names, seconds), rows.height
+        )
         self.degree = self.graph.matrix @ np.ones(rows.height, np.float32)
         self.length = (rows.matrix @ np.ones(rows.width, np.float32)).clip(min=1) / USUAL_LENGTH
         as_one = np.zeros(rows.height, np.int32)
@@ -165,7 +166,7 @@ class _Search:
         length = np.bincount(labels, self.length) / size
         score = np.sqrt(tie * cosine * lift * plausibility) / length[small] ** LENGTH_POWER
         # Growing a suspect further would only give its own search more to undo.
-        score[_is_suspect(size, norm)[small]] = 0
+        score[_is_suspect(size, norm / size)[small]] = 0
         order = np.argsort(-score, kind="stable")[: np.count_nonzero(score > bar)]
         return without_gaps(_pair_off(small[order], large[order], len(size)))[labels]
 
@@ -190,18 +191,20 @@ class _Search:
             )
         )
         size = np.bincount(labels)
-        naming = np.bincount(labels, np.diff(self.names.rows.start) > 0) / size
+        # Any names can tell two events apart, but only passing ones can show them to be one.
+        against, in_favour = (
+            np.minimum(share[small], share[large])
+            for share in (
+                np.bincount(labels, np.diff(self.names.rows.start) > 0) / size,
+                np.bincount(labels, self.passing) / size,
+            )
+        )
         lift = presence / crowd * (len(labels) - 1) / size[large]
         return _Likeness(
-            by_words + np.minimum(naming[small], naming[large]) * (by_names - by_words),
+            by_words + np.where(by_names < by_words, against, in_favour) * (by_names - by_words),
             lift.clip(max=GREATEST_LIFT),
             np.exp(evidence.clip(max=0) / (USUAL_LENGTH * length)),
             found.norm,
-        )
-
-    def is_suspect(self, labels: Ints) -> Bools:
-        return _is_suspect(
-            np.bincount(labels), fit(self.stream, labels, labels[:0], labels[:0]).norm
         )
 
     def moved(self, labels: Ints, bar: float) -> Ints:

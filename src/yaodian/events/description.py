@@ -1,14 +1,15 @@
-"""An event's title, summary and key phrases, all taken from its most central posts."""
+"""An event's title, summary and key phrases, taken from a sample of its posts."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from yaodian.document import Document
 from yaodian.events.contents import contents_of
-from yaodian.events.fit import centrality
+from yaodian.events.coverage import coverage
 from yaodian.events.markup import READ_CHARS
 from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, as_title, passages, width
 from yaodian.keywords import KeywordExtractor
@@ -16,12 +17,11 @@ from yaodian.text import Analyzer
 
 MOST_READ = 12
 KEYWORDS = 6
-SENTENCES_PER_POST = 3
 SUMMARY_SENTENCES = 3
 SUMMARY_WIDTH = 320
 # A sentence repeats the summary when this share of its character pairs is already there.
 REPEATS = 0.45
-# A sentence becomes the title only if it is much more central than every marked headline.
+# A sentence becomes the title only if it covers much more than every marked headline.
 HEADLINE_PREFERENCE = 3.0
 _EVENTS_PER_BATCH = 2000
 
@@ -42,7 +42,7 @@ class _Passage(NamedTuple):
 def describe(
     events: Iterable[Sequence[Document]], extractor: KeywordExtractor, workers: int | None
 ) -> Iterator[Description]:
-    """Each event is given as its best posts, oldest first."""
+    """Each event is given as a few of its posts, oldest first."""
     stream = iter(events)
     while batch := list(islice(stream, _EVENTS_PER_BATCH)):
         numbered = (
@@ -63,27 +63,28 @@ def describe(
 def _candidates(posts: Sequence[Document]) -> list[_Passage]:
     found = []
     for number, post in enumerate(posts):
-        headline, sentences = passages(post)
-        if headline:
-            found.append(_Passage(headline, True, number, 0))
-        for place, sentence in enumerate(sentences[:SENTENCES_PER_POST]):
-            found.append(_Passage(sentence, False, number, place))
+        headlines, sentences = passages(post)
+        # A lone post has no others to show that one of its tags says more than its headline.
+        headlines = headlines[:1] if len(posts) == 1 else headlines
+        found += [_Passage(line, True, number, 0) for line in headlines]
+        found += [_Passage(line, False, number, place) for place, line in enumerate(sentences)]
     return found
 
 
 def _scores(
     events: list[list[_Passage]], analyzer: Analyzer, workers: int | None
 ) -> Iterator[list[float]]:
-    """What each passage has in common with the rest of its event. A lone post goes by order."""
+    """How well each passage speaks for its whole event. A lone post goes by order."""
     compared = [found if found and found[-1].post else [] for found in events]
     sizes = list(map(len, compared))
-    central: list[float] = []
+    covered: list[float] = []
     if any(sizes):
-        texts = (Document(text=passage.text) for found in compared for passage in found)
+        flat = list(chain.from_iterable(compared))
+        rows = contents_of((Document(text=p.text) for p in flat), analyzer, workers).words
         labels = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        central = centrality(contents_of(texts, analyzer, workers).words, labels).round(5).tolist()
+        covered = coverage(rows, labels, np.array([p.post for p in flat])).round(5).tolist()
     for found, (start, end) in zip(events, pairwise(np.cumsum([0, *sizes])), strict=True):
-        shared = central[start:end] or [1.0] * len(found)
+        shared = covered[start:end] or [1.0] * len(found)
         # News says the main thing first.
         yield [(score + 0.01) / (1 + p.place / 4) for score, p in zip(shared, found, strict=True)]
 
@@ -91,7 +92,7 @@ def _scores(
 def _title(found: list[_Passage], scores: list[float]) -> str:
     def merit(at: int) -> float:
         size = width(found[at].text)
-        fits = min(1.0, size / SHORTEST_SENTENCE, TITLE_WIDTH / size)
+        fits = min(1.0, math.sqrt(size / SHORTEST_SENTENCE), TITLE_WIDTH / size)
         return scores[at] * fits * (HEADLINE_PREFERENCE if found[at].is_headline else 1)
 
     if not found:
@@ -100,7 +101,7 @@ def _title(found: list[_Passage], scores: list[float]) -> str:
 
 
 def _summary(found: list[_Passage], scores: list[float]) -> str:
-    """The most central sentences that do not repeat each other."""
+    """The most telling sentences that do not repeat each other."""
     best_first = [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])]
     sentences = [passage for passage in best_first if not passage.is_headline]
     full = [passage for passage in sentences if width(passage.text) >= SHORTEST_SENTENCE]

@@ -15,7 +15,7 @@ from yaodian.events.copies import originals
 from yaodian.events.description import MOST_READ, Description, describe
 from yaodian.events.event import Event
 from yaodian.events.fit import centrality
-from yaodian.events.labels import best_first, members_of
+from yaodian.events.labels import members_of
 from yaodian.events.markup import with_headings
 from yaodian.events.paper import Paper
 from yaodian.events.standing import StandingTags
@@ -186,21 +186,29 @@ def _values(posts: Sequence[Document], by: str | None) -> list[str | None]:
 def _events(grouping: _Grouping, extractor: KeywordExtractor, workers: int | None) -> list[Event]:
     labels = grouping.labels
     merit = (grouping.centrality + 1e-3) * grouping.influence**LEAD_INFLUENCE_POWER
-    ranked = best_first(labels, merit.round(6))
-    best = [ranked.item[start:end][:MOST_READ].tolist() for start, end in pairwise(ranked.start)]
+    members = members_of(labels, int(labels.max()) + 1)
+    places = [members.item[start:end].tolist() for start, end in pairwise(members.start)]
+    merits: list[float] = merit.round(6).tolist()
     numbers: dict[str | None, list[int]] = {}
-    for number, places in enumerate(best):
-        numbers.setdefault(grouping.groups[places[0]], []).append(number)
+    for number, inside in enumerate(places):
+        numbers.setdefault(grouping.groups[inside[0]], []).append(number)
     # Group by group, so that no group's titles depend on another's posts.
     words: dict[int, Description] = {}
     for own in numbers.values():
-        read = ([grouping.plain[at] for at in sorted(best[n]) if merit[at] > 0] for n in own)
+        read = ([grouping.plain[at] for at in _sample(places[n], merits)] for n in own)
         words.update(zip(own, describe(read, extractor, workers), strict=True))
-    members = members_of(labels, len(best))
     return [
-        _event(grouping, n + 1, members.item[start:end].tolist(), best[n][0], words[n])
-        for n, (start, end) in enumerate(pairwise(members.start))
+        _event(grouping, n + 1, inside, max(inside, key=merits.__getitem__), words[n])
+        for n, inside in enumerate(places)
     ]
+
+
+def _sample(places: list[int], merits: list[float]) -> list[int]:
+    """The best post of each stretch of an event, since its best posts overall are one episode's."""
+    distinct = [at for at in places if merits[at] > 0]
+    count = min(len(distinct), MOST_READ)
+    bounds = (len(distinct) * stretch // count for stretch in range(count + 1))
+    return [max(distinct[start:end], key=merits.__getitem__) for start, end in pairwise(bounds)]
 
 
 def _event(

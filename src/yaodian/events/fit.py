@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.events.labels import Members, members_of
-from yaodian.events.neighbours import place_of
 from yaodian.events.vectors import Rows
 from yaodian.kernels import Doubles, Floats, Ints, inner, kernel
 
@@ -55,6 +54,12 @@ def centrality(rows: Rows, labels: Ints) -> Floats:
     """Each row's cosine with the sum of the other rows that have its label."""
     every = np.arange(rows.height, dtype=np.int32)
     return fit(stream_of(rows, np.zeros(rows.height)), labels, every, labels).cosine
+
+
+def cohesion(rows: Rows, labels: Ints) -> Doubles:
+    """For each label, its rows' mean cosine with their centroid."""
+    norm = fit(stream_of(rows, np.zeros(rows.height)), labels, labels[:0], labels[:0]).norm
+    return norm / np.bincount(labels)
 
 
 @kernel
@@ -126,7 +131,7 @@ def _evidence(stream: Stream, post: int, own: bool, centroid: Floats, mass: floa
 @inner
 def _presence(rank: Doubles, members: Ints, post: int) -> float:
     """Sums the members' nearness in ever longer strides, so the cost is logarithmic."""
-    before = place_of(members, 0, len(members), post)
+    before = _place_of(members, post)
     after = before + (before < len(members) and members[before] == post)
     total = 0.0
     for first, way, count in ((before - 1, -1, before), (after, 1, len(members) - after)):
@@ -137,3 +142,16 @@ def _presence(rank: Doubles, members: Ints, post: int) -> float:
             total += stride * NEAR_PLACES / (NEAR_PLACES + abs(rank[member] - rank[post]))
             done += stride
     return total
+
+
+@inner
+def _place_of(ordered: Ints, value: int) -> int:
+    """The first place that holds `value` or more."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) // 2
+        if ordered[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Doubles, Ints, Keys, kernel
+from yaodian.kernels import Ints, Keys, kernel
 
 
 class Members(NamedTuple):
@@ -18,11 +18,10 @@ def without_gaps(labels: Ints | Keys) -> Ints:
     return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
 
 
-def best_first(labels: Ints, scores: Doubles) -> Members:
-    """Like `members_of`, with each label's items by falling score. Ties keep their order."""
-    order = np.argsort(-scores, kind="stable").astype(np.int32)
-    members = members_of(labels[order], int(labels.max()) + 1)
-    return Members(members.start, order[members.item])
+def subdivided(labels: Ints, parts: Ints | Keys) -> Ints:
+    """Items share a label if they shared both a label and a part, which is a number from 0."""
+    pairs = labels.astype(np.int64) * (int(parts.max(initial=0)) + 1) + parts
+    return np.unique(pairs, return_inverse=True)[1].astype(np.int32)
 
 
 @kernel

@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from yaodian.events.standing import HABIT_DAYS
+from yaodian.events.timeline import DAY, days_worth
 from yaodian.events.vectors import Rows, rows_of, to_unit_length
-from yaodian.kernels import Bytes, Keys
+from yaodian.kernels import Bools, Bytes, Doubles, Keys
 from yaodian.text import Analysis
 from yaodian.text.hashing import BASE
 from yaodian.text.tags import CAPITAL, IN_TITLE, LATIN, NAME, PLACE, STOP
@@ -22,6 +24,7 @@ FEWEST_POSTS = 3
 NAMED = 1
 IN_HEADING = 2
 AS_PLACE = 4
+AS_SETTING = 8  # the first place in the heading
 
 
 class Mentions(NamedTuple):
@@ -41,7 +44,11 @@ def mentions_in(found: Analysis) -> Mentions:
     start, is_place = found.start[tokens], found.tag[tokens] == PLACE
     # A place goes by its first two characters, so that 吉林, 吉林省 and 吉林市 agree.
     opening = found.chars[start].astype(np.int64) * BASE + found.chars[start + 1]
-    manner = NAMED + IN_HEADING * (found.flags[tokens] & IN_TITLE != 0) + AS_PLACE * is_place
+    in_heading = found.flags[tokens] & IN_TITLE != 0
+    manner = NAMED + IN_HEADING * in_heading + AS_PLACE * is_place
+    places = np.flatnonzero(in_heading & is_place)
+    first = np.unique(found.doc_token.searchsorted(tokens[places], "right"), return_index=True)[1]
+    manner[places[first]] += AS_SETTING
     return Mentions(
         np.diff(tokens.searchsorted(found.doc_token)),
         np.where(is_place, opening, found.key[tokens]),
@@ -67,3 +74,11 @@ def name_vectors(names: Rows) -> Rows:
     vectors = rows_of(names.matrix[:, posts_with >= FEWEST_POSTS].sign())
     to_unit_length(vectors, posts_with[posts_with >= FEWEST_POSTS])
     return vectors
+
+
+def is_passing(names: Rows, seconds: Doubles) -> Bools:
+    """For each entry, whether its name comes and goes within days.
+
+    The others, such as a capital city or a spokesman, are in many stories.
+    """
+    return (days_worth(names.column, seconds[names.row] // DAY) < HABIT_DAYS)[names.column]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yaodian.events.vectors import Rows
-from yaodian.kernels import Doubles, Floats, Ints, Keys, inner, kernel
+from yaodian.kernels import Doubles, Floats, Ints, Keys, inner, kernel, prefetch
 
 # How many index entries a post reads, shared among its features by their weights.
 SCAN = 3000
@@ -23,7 +23,7 @@ class Neighbours(NamedTuple):
 
 
 def nearest(rows: Rows, index: Rows, asked: Keys, clock: Doubles, count: int) -> Neighbours:
-    """`index` is `rows` transposed. Similarity is cosine / sqrt(1 + distance on `clock`)."""
+    """`index` is `rows` transposed, and `asked` rises. Similarity is cosine / sqrt(1 + distance on `clock`)."""
     found = Neighbours(
         np.zeros((len(asked), count), np.int32), np.zeros((len(asked), count), np.float32)
     )
@@ -35,10 +35,12 @@ def nearest(rows: Rows, index: Rows, asked: Keys, clock: Doubles, count: int) ->
 def _search(rows: Rows, index: Rows, asked: Keys, clock: Doubles, found: Neighbours) -> None:
     cosine = np.zeros(len(clock), np.float32)
     met = np.empty(len(clock) + 1, np.int32)
+    # Where each feature's list reaches the current post. Searching anew would miss the cache.
+    reached = index.start[:-1].copy()
     for row in range(len(asked)):
         post = asked[row]
         posts, similarities = found.post[row], found.similarity[row]
-        for at in range(_gather(rows, index, post, cosine, met)):
+        for at in range(_gather(rows, index, reached, post, cosine, met)):
             other = met[at]
             if cosine[other] > similarities[0] and other != post:
                 similarity = cosine[other] / np.sqrt(1 + abs(clock[post] - clock[other]))
@@ -48,19 +50,21 @@ def _search(rows: Rows, index: Rows, asked: Keys, clock: Doubles, found: Neighbo
 
 
 @inner
-def _gather(rows: Rows, index: Rows, post: int, cosine: Floats, met: Ints) -> int:
+def _gather(rows: Rows, index: Rows, reached: Keys, post: int, cosine: Floats, met: Ints) -> int:
     """Adds up the post's products with others in `cosine`, and lists those others in `met`."""
     size, total = 0, 0.0
     for at in range(rows.start[post], rows.start[post + 1]):
         total += rows.value[at]
+        prefetch(index.column, reached[rows.column[at]])
+        prefetch(index.value, reached[rows.column[at]])
     for at in range(rows.start[post], rows.start[post + 1]):
-        weight = rows.value[at]
-        low, high = index.start[rows.column[at]], index.start[rows.column[at] + 1]
+        weight, feature = rows.value[at], rows.column[at]
+        low, high = index.start[feature], index.start[feature + 1]
+        while reached[feature] < high and index.column[reached[feature]] < post:
+            reached[feature] += 1
         window = int(SCAN * weight / total) + 2
         if high - low > window:
-            low = max(
-                low, min(place_of(index.column, low, high, post) - window // 2, high - window)
-            )
+            low = max(low, min(reached[feature] - window // 2, high - window))
             high = low + window
         for entry in range(np.uint64(low), np.uint64(high)):
             other = np.uint32(index.column[entry])
@@ -68,18 +72,6 @@ def _gather(rows: Rows, index: Rows, post: int, cosine: Floats, met: Ints) -> in
             size += cosine[other] == 0
             cosine[other] += weight * index.value[entry]
     return size
-
-
-@inner
-def place_of(ordered: Ints, low: int, high: int, value: int) -> int:
-    """The first place from `low` that holds `value` or more."""
-    while low < high:
-        middle = (low + high) // 2
-        if ordered[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @inner

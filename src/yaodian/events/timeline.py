@@ -8,7 +8,8 @@ import numpy as np
 
 from yaodian.document import BEIJING, Document
 from yaodian.errors import InputError
-from yaodian.kernels import Doubles
+from yaodian.events.labels import subdivided
+from yaodian.kernels import Doubles, Ints
 
 DAY = 86_400.0
 MOST_NAMED = 20
@@ -53,6 +54,15 @@ def _seconds(time: datetime) -> float:
 def ranks(seconds: Doubles) -> Doubles:
     """Each of these rising times as a place in the stream. Equal times share their middle place."""
     return (seconds.searchsorted(seconds, "left") + seconds.searchsorted(seconds, "right")) / 2
+
+
+def days_worth(labels: Ints, day: Doubles) -> Doubles:
+    """How many days each label's items would fill if all days were equally busy.
+
+    Ten items on ten days are worth 10, but with six of them on one day only 2.5.
+    """
+    daily = subdivided(labels, (day - day.min(initial=np.inf)).astype(np.int64))
+    return np.asarray(np.bincount(labels) ** 2 / np.bincount(labels, np.bincount(daily)[daily]))
 
 
 def influence(

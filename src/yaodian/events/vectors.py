@@ -43,6 +43,11 @@ class Rows(NamedTuple):
         return len(self.start) - 1
 
     @property
+    def row(self) -> Keys:
+        """The row of each entry, to go with `column`."""
+        return np.repeat(np.arange(self.height), np.diff(self.start))
+
+    @property
     def matrix(self) -> sparse.csr_matrix:
         return sparse.csr_matrix((self.value, self.column, self.start), (self.height, self.width))
 
