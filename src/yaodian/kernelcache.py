@@ -15,6 +15,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+from numba.core.runtime.nrt import rtsys
 
 
 def cache_for(function: Callable[..., Any]) -> Any:
@@ -60,6 +61,12 @@ class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _Files(self.cache_path, self._impl.filename_base, _edition())
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first load all that it needs to compile, which is a third of a short run.
+        Compiled code needs only its runtime."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         try:

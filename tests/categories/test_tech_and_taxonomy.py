@@ -29,6 +29,13 @@ def test_words_raise_only_the_texts_that_have_them():
     assert extended.predict("青鸾今天亮相") == plain.predict("青鸾今天亮相")
 
 
+@pytest.mark.parametrize("term", ["钋", "Zorblat", "Q7 Ultra", "青鸾X"])
+@pytest.mark.parametrize("sentence", ["{}今天亮相", "今天亮相的是{}"])
+def test_words_of_any_shape_count_wherever_they_stand(term, sentence):
+    text = sentence.format(term)
+    assert TechDetector(words=[term]).predict(text).score > TechDetector().predict(text).score
+
+
 def test_threshold():
     score = TechDetector().predict("手机销量下滑").score
     assert TechDetector(threshold=score).predict("手机销量下滑").tech

@@ -235,7 +235,7 @@ def test_latest_and_counts(filed):
 def test_a_possessive_is_no_word_of_its_own(small):
     for query in "café's batteries", "café’s batteries":
         [hit] = small.search(query, related=False)
-        assert (hit.level in ("title", "text"), hit.matched) == (True, ("café", "batteries"))
+        assert (hit.level, hit.matched) == ("title", ("café", "batteries"))
 
 
 def test_an_edited_article_is_found_in_its_last_version(library):

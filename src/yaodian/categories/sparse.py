@@ -154,7 +154,8 @@ def add_dense_products(
     for row in range(len(result)):
         sums = result[row]
         for at in range(np.uint64(start[row]), np.uint64(start[row + 1])):
-            prefetch(weights, column[min(np.int64(at) + FETCH_AHEAD, len(column) - 1)] * len(sums))
+            ahead = min(int(np.int64(at)) + FETCH_AHEAD, len(column) - 1)
+            prefetch(weights, column[ahead] * len(sums))
             factor, line = value[at], weights[np.uint32(column[at])]
             for place in range(len(sums)):
                 sums[place] += factor * line[place]

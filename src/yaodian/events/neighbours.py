@@ -23,7 +23,10 @@ class Neighbours(NamedTuple):
 
 
 def nearest(rows: Rows, index: Rows, asked: Keys, clock: Doubles, count: int) -> Neighbours:
-    """`index` is `rows` transposed, and `asked` rises. Similarity is cosine / sqrt(1 + distance on `clock`)."""
+    """`index` is `rows` transposed, and `asked` rises.
+
+    Similarity is cosine / sqrt(1 + distance on `clock`).
+    """
     found = Neighbours(
         np.zeros((len(asked), count), np.int32), np.zeros((len(asked), count), np.float32)
     )

@@ -15,7 +15,7 @@ LONGEST_QUERY = 1000
 MOST_WORDS = 64
 # A stretch this short with a lone character in it is a word that the dictionary lacks.
 _SHORT_STRETCH = 3
-_CLITIC = re.compile(r"['’](?:s|ll|ve|re|d|m)\b", re.IGNORECASE)
+_CLITIC = re.compile(r"(?<=\w)['’](?:s|ll|ve|re|d|m)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +69,13 @@ class QueryParser:
         """The query's words, without stop words unless it has no others."""
         if len(query) > LONGEST_QUERY:
             raise LimitError(f"a query may have {LONGEST_QUERY:,} characters at most; shorten it")
+        query = _CLITIC.sub(" ", query)
         tokens = [token for run in self._stretches(query) for token in _mended(run)]
         texts = [query[t.start : t.end] for t in tokens if not t.is_stop]
         # What the analyser takes for noise, such as a link or an @name, is searched as typed.
         covered = {at for token in tokens for at in range(token.start, token.end)}
         rest = "".join(" " if at in covered else char for at, char in enumerate(query))
-        texts += re.findall(r"\w+(?:[./-]\w+)*", _CLITIC.sub(" ", rest))
+        texts += re.findall(r"\w+(?:[./-]\w+)*", rest)
         words = [word for word in as_words(texts) if word.key] or as_words(query.split())
         return list({word.key: word for word in words if word.key}.values())[:MOST_WORDS]
 

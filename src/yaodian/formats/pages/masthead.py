@@ -7,8 +7,9 @@ from yaodian.formats.pages.tree import letters
 
 _LOGOS = (
     "//body//*[contains(translate(concat(@class,@id),'LOG','log'),'logo')"
-    " or contains(@class,'site-title') or contains(@class,'site-name') or contains(@class,'-brand')]"
-    "[not(.//p)]|//h1[.//a[@href='/' or @rel='home'] or ancestor::a[@href='/' or @rel='home']]"
+    " or contains(@class,'site-title') or contains(@class,'site-name')"
+    " or contains(@class,'-brand')][not(.//p)]"
+    "|//h1[.//a[@href='/' or @rel='home'] or ancestor::a[@href='/' or @rel='home']]"
     "|//h1[not(normalize-space())]"
 )
 _RIGHTS = re.compile(r"©|copyright|版[权權]所有", re.IGNORECASE)
