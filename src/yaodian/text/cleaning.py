@@ -17,6 +17,7 @@ from yaodian.text.tags import CLAUSE_END, SPACE
 _BLANK = ord("\f")
 # A search that fails tries every start, so it gets this far past its cue and no further.
 _SEARCHED = 80
+_FIRSTS, _SECONDS = 1024, 32
 
 
 class Text(NamedTuple):
@@ -83,11 +84,15 @@ def _blank_noise(text: Text) -> None:
 
 @cache
 def _cue_table() -> tuple[list[Rule], Bytes, Chars, Ints]:
-    """The cues in sorted order, and for each character the first cue that starts with it."""
+    """The cues in sorted order, and for each pair of characters the first cue that it may start.
+
+    Single characters would not do: in English, every fifth one starts some cue.
+    """
     cues, rules = zip(*sorted((cue, rule) for rule in RULES for cue in rule.cues), strict=True)
-    first_cue = np.full(0x10000, len(cues), np.uint8)
+    first_cue = np.full((_FIRSTS, _SECONDS), len(cues), np.uint8)
     for number, cue in reversed(list(enumerate(cues))):
-        first_cue[ord(cue[0])] = number
+        second = ord(cue[1]) % _SECONDS if cue[1:] else slice(None)
+        first_cue[ord(cue[0]) % _FIRSTS, second] = number
     cue_start = np.array(list(accumulate(map(len, cues), initial=0)), np.int32)
     return list(rules), first_cue, code_points("".join(cues)), cue_start
 
@@ -100,13 +105,14 @@ def _find_cues(
     places = np.empty(2 * len(chars), np.int32)
     cues = np.empty(2 * len(chars), np.int32)
     found = 0
-    for at in range(len(chars)):
-        for cue in range(first_cue[chars[at] & 0xFFFF], len(cue_start) - 1):
+    for at in range(len(chars) - 1):
+        first = first_cue[chars[at] % _FIRSTS, chars[at + 1] % _SECONDS]
+        for cue in range(first, len(cue_start) - 1):
             start = cue_start[cue]
-            if cue_chars[start] != chars[at]:
+            if cue_chars[start] > chars[at]:
                 break
             # The text ends in a newline and no cue holds one, so this stays inside the array.
-            size, same = cue_start[cue + 1] - start, 1
+            size, same = cue_start[cue + 1] - start, 0
             while same < size and cue_chars[start + same] == chars[at + same]:
                 same += 1
             if same == size:
