@@ -16,7 +16,7 @@ from training.labels import keyword_set
 from yaodian.batching import batches
 from yaodian.document import Document
 from yaodian.keywords.ranker.boosting import Schedule, boost
-from yaodian.keywords.ranker.candidates import CUT_CELLS, CUT_TABLES, find_candidates
+from yaodian.keywords.ranker.candidates import find_candidates
 from yaodian.keywords.ranker.examples import (
     FOLDS,
     Tagged,
@@ -29,6 +29,7 @@ from yaodian.keywords.ranker.examples import (
     with_tags,
 )
 from yaodian.keywords.ranker.features import COLUMN, PARTS_OF_SPEECH
+from yaodian.keywords.ranker.firstcut import CUT_CELLS, CUT_TABLES
 from yaodian.keywords.ranker.model import BASE_ODDS, LanguageModel
 from yaodian.keywords.ranker.ranking import Ranker, built_in_file
 from yaodian.keywords.ranker.tables import Table, count_table, record_table
@@ -83,7 +84,7 @@ _SENTENCE = re.compile(r".{0,200}?(?:[。！？]|\. )|.{0,200}", re.DOTALL)
 SHORTENINGS = (
     (lambda article: replace(article, title=""), 0.2),
     (lambda article: replace(article, title="", text=_LEAD.match(article.text)[0]), 0.15),
-    (lambda article: replace(article, text=_SENTENCE.match(article.text)[0]), 0.15),
+    (lambda article: replace(article, text=_SENTENCE.match(article.text)[0]), 0.25),
     (lambda article: replace(article, text=""), 0.05),
     (lambda article: replace(article, title="", text=article.title), 0.05),
 )

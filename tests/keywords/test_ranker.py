@@ -158,6 +158,28 @@ def test_parts_of_counts_and_of_model_names_are_no_keywords():
 @pytest.mark.parametrize(
     ("text", "name"),
     [
+        ("砚舟科技发布Lumo 17 Pro Max。Lumo 17 Pro Max更轻，续航更长。", "Lumo 17 Pro Max"),
+        ("新表Arden Watch Series开售，Arden Watch Series能测血压。", "Arden Watch Series"),
+        ("新表Arden Watch 9月开售，Arden Watch能测血压。", "Arden Watch"),
+        ("Airlines grounded the Corvid 737 Max. The Corvid 737 Max is new.", "Corvid 737 Max"),
+    ],
+)
+def test_a_name_of_several_latin_words_comes_whole(text, name):
+    found = [keyword.text for keyword in KeywordExtractor().extract(text, k=50)]
+    assert name in found[:3]
+    assert not [word for word in found if word != name and word in name]
+
+
+@pytest.mark.parametrize("option", ["words", "tags"])
+@pytest.mark.parametrize("word", ["Lumo", "Max", "舟"])
+def test_a_list_of_one_word_is_found_inside_longer_names(option, word):
+    found = KeywordExtractor(**{option: [word]}).extract("这舟上放着Lumo 17 Pro Max。", k=50)
+    assert word in [keyword.text for keyword in found]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
         (
             "Mara Quillon won. Quillon led early, and Quillon served well. Fans love Quillon.",
             "Quillon",

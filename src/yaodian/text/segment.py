@@ -35,6 +35,7 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
     cost_from = np.zeros(count + 1, np.float64)
     word_end = np.empty(count, np.int32)
     word_tag = np.empty(count, np.uint8)
+    has_user_words = user_words.any()
     for at in range(count - 1, -1, -1):
         if at >= FETCH_AHEAD and atoms.tag[at - FETCH_AHEAD] == NEW_WORD:
             key = atoms.key[at - FETCH_AHEAD]
@@ -46,7 +47,7 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
             word_end[at], word_tag[at] = at + 1, LINE_END
             continue
         cost, end, tag = _best_dictionary_word(atoms, at, words, cost_from)
-        key, longer, last = 0, len(user_words) > 2, at
+        key, longer, last = 0, has_user_words, at
         while longer and atoms.tag[last] != LINE_END:
             key = key * atoms.scale[last] + atoms.key[last]
             entry, longer = look_up(user_words, key)

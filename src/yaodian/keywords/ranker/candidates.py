@@ -1,11 +1,10 @@
-"""Every phrase that could be a keyword, and a cheap score that picks the few worth a look."""
+"""Every phrase that could be a keyword."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from yaodian.kernels import Bools, Bytes, Doubles, Flags, Floats, Ints, inner, kernel, wide
+from yaodian.kernels import Bools, Bytes, Flags, Ints, inner, kernel
 from yaodian.keywords.phrases import Phrases, find_phrases, may_follow
 from yaodian.text import Analysis
 from yaodian.text.tags import (
@@ -24,9 +23,10 @@ from yaodian.text.tags import (
     PRONOUN,
     SENTENCE_END,
     SPACED,
+    STANDS_ALONE,
     STOP,
-    TAG_COUNT,
     TIME,
+    UNIT,
     USER_STOP,
     USER_WORD,
     WORK,
@@ -38,9 +38,6 @@ LONGEST_HEADLINE = 40  # tokens
 # A phrase with a stop word inside (Game of Thrones) is a candidate only this early in the text, in
 # the headline, or in capitals. Elsewhere such phrases are most of the work and almost never tags.
 LOOSE_OPENING = 80  # tokens
-CUT_TABLES = 10
-CUT_CELLS = 1024
-Cells = NDArray[np.int16]
 
 
 class Candidates(NamedTuple):
@@ -52,7 +49,8 @@ class Candidates(NamedTuple):
 def find_candidates(analysis: Analysis) -> Candidates:
     analysis = analysis._replace(tag=analysis.tag.copy(), flags=analysis.flags.copy())
     _mark_headlines(analysis.tokens, analysis.doc_token)
-    phrases = find_phrases(analysis, *_spans(analysis.tokens, analysis.doc_token))
+    goes_on = _continues_a_name(analysis.tokens, analysis.doc_token, analysis.is_chinese)
+    phrases = find_phrases(analysis, *_spans(analysis.tokens, analysis.doc_token, goes_on))
     # No training text has user words, so they pass as names.
     is_users = analysis.tag == USER_WORD
     analysis.tag[is_users] = NAME
@@ -75,14 +73,14 @@ def _mark_headlines(tokens: Tokens, doc_token: Ints) -> None:
 
 
 @kernel
-def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
+def _spans(tokens: Tokens, doc_token: Ints, continues_name: Bools) -> tuple[Ints, Ints]:
     start, end, _, _, tag, flags = tokens
     firsts = np.empty(len(tag) * MOST_WORDS, np.int32)
     lasts = np.empty(len(tag) * MOST_WORDS, np.int32)
     found = 0
     for doc in range(len(doc_token) - 1):
         for first in range(doc_token[doc], doc_token[doc + 1]):
-            if not _may_bound(tag, flags, first) or _ends_a_model_name(tag, flags, first):
+            if not _may_bound(tag, flags, first) or continues_name[first]:
                 continue
             is_loose = first - doc_token[doc] < LOOSE_OPENING or flags[first] & CAPITAL != 0
             has_substance = False
@@ -93,6 +91,7 @@ def _spans(tokens: Tokens, doc_token: Ints) -> tuple[Ints, Ints]:
                     is_counted = NUMBER in (tag[first], tag[first - 1])
                     has_substance |= tag[last] < TIME or (last == first and not is_counted)
                     is_whole = first == last or not _is_part_of_a_count(tokens, first, last)
+                    is_whole &= not continues_name[last + 1]
                     firsts[found], lasts[found] = first, last
                     found += has_substance and is_whole and (size > 1 or tag[last] <= WORK)
                 elif not (tag[last] == LINK or (is_loose and tag[last] <= NUMBER)):
@@ -123,65 +122,42 @@ def _is_three_character_name(tokens: Tokens, first: int, last: int) -> bool:
     return end[last] - start[first] == 3 and tag[last] < NUMBER and key[last] != ord("的")
 
 
+@kernel
+def _continues_a_name(tokens: Tokens, doc_token: Ints, is_chinese: Bools) -> Bools:
+    """The tokens before which a name of several Latin words must not be cut.
+
+    In Chinese text a short run of them is nearly always one name, as Apple Watch Series 11 is. In
+    English text only a number between two names shows that, as in Boeing 737 Max.
+    """
+    tag, flags = tokens.tag, tokens.flags
+    continues = np.zeros(len(tag), np.bool_)
+    for doc in range(len(is_chinese)):
+        at = doc_token[doc]
+        while at < doc_token[doc + 1]:
+            end = at + 1
+            if flags[at] & LATIN and _is_latin_word(tokens, at) and tag[at] != NUMBER:
+                if is_chinese[doc]:
+                    while _is_latin_word(tokens, end):
+                        end += 1
+                    is_name = _may_bound(tag, flags, at) and _may_bound(tag, flags, end - 1)
+                    continues[at + 1 : end] = is_name and end - at <= MOST_WORDS
+                elif tag[at] == NAME and tag[end] == NUMBER and tag[end + 1] == NAME:
+                    continues[end : end + 2] = flags[at] & flags[end + 1] & CAPITAL != 0
+            at = end
+    return continues
+
+
 @inner
-def _ends_a_model_name(tag: Bytes, flags: Flags, at: int) -> bool:
-    """The Pro of iPhone 15 Pro is nothing on its own."""
-    if tag[at - 1] != NUMBER or not flags[at] & flags[at - 2] & CAPITAL:
+def _is_latin_word(tokens: Tokens, at: int) -> bool:
+    """Not one that the user has listed, and not the 9 of 9月 or 9%."""
+    start, end, _, _, tag, flags = tokens
+    if not flags[at] & LATIN or flags[at] & (USER_STOP | STANDS_ALONE):
         return False
-    return tag[at - 2] == NAME and tag[at] == NAME
+    if tag[at] == NUMBER and start[at + 1] == end[at]:
+        return tag[at + 1] not in (MEASURE, TIME, NUMBER, UNIT)
+    return USER_WORD < tag[at] <= NUMBER
 
 
 @inner
 def _may_bound(tag: Bytes, flags: Flags, at: int) -> bool:
     return tag[at] <= NUMBER and not flags[at] & STOP and not PRONOUN <= tag[at] <= PARTICLE
-
-
-@kernel
-def cut_cells(
-    tokens: Tokens, idf: Floats, doc_token: Ints, phrases: Phrases, times_tagged: Floats
-) -> Cells:
-    """For each phrase, the cell that it falls in in each of a few small tables."""
-    tag, flags = tokens.tag, tokens.flags
-    cells = np.empty((len(phrases.key), CUT_TABLES), np.int16)
-    for doc in range(len(doc_token) - 1):
-        # All short texts share one size, or there would be too few of each to learn from.
-        size = max(_halvings((doc_token[doc + 1] - doc_token[doc]) // 16), 2)
-        for phrase in range(phrases.doc_phrase[doc], phrases.doc_phrase[doc + 1]):
-            mention = phrases.first_mention[phrase]
-            first, last = phrases.first[mention], phrases.last[mention]
-            count, words = phrases.count[phrase], last - first
-            often = min(count, 2) + _halvings(count // 2)
-            roughest = 0
-            for at in range(first, last + 1):
-                roughest = max(roughest, PARTICLE if flags[at] & STOP else wide(tag[at]))
-            row = cells[phrase]
-            row[0] = (size * 16 + often) * 2 + phrases.in_title[phrase]
-            row[1] = size * 16 + _halvings((first - doc_token[doc]) // 8)
-            row[2] = (words * 16 + often) * 2 + (flags[first] & flags[last] & CAPITAL != 0)
-            row[3] = wide(tag[first]) * TAG_COUNT + tag[last] if words else TAG_COUNT**2 + tag[last]
-            row[4] = wide(tag[first - 1]) * TAG_COUNT + tag[first]
-            row[5] = wide(tag[last]) * TAG_COUNT + tag[last + 1]
-            row[6] = (min(int(idf[first]), 15) * 16 + min(int(idf[last]), 15)) * 2 + (words > 0)
-            row[7] = roughest * 8 + words
-            row[8] = min(tokens.end[last] - tokens.start[first], 40) * 8 + words
-            row[9] = (_halvings(int(times_tagged[phrase])) * 16 + often) * 2 + (words > 0)
-    return cells
-
-
-@inner
-def _halvings(number: int) -> int:
-    """The number's length in bits, up to 8."""
-    bits = 0
-    for shift in range(8):
-        bits += number >> shift > 0
-    return bits
-
-
-@kernel
-def cut_scores(cells: Cells, weights: Floats) -> Doubles:
-    """Log-odds from the first cut's tables."""
-    scores = np.zeros(len(cells), np.float64)
-    for phrase in range(len(cells)):
-        for table in range(CUT_TABLES):
-            scores[phrase] += weights[table, cells[phrase, table]]
-    return scores

@@ -8,15 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yaodian.kernels import Bools, Doubles, Floats, Keys
-from yaodian.keywords.ranker.candidates import (
-    CUT_CELLS,
-    CUT_TABLES,
-    Candidates,
-    Cells,
-    cut_cells,
-    cut_scores,
-)
+from yaodian.keywords.ranker.candidates import Candidates
 from yaodian.keywords.ranker.features import COLUMN, FEATURES, Described, Shortlist, describe
+from yaodian.keywords.ranker.firstcut import CUT_CELLS, CUT_TABLES, Cells, cut_cells, cut_scores
 from yaodian.keywords.ranker.implied import ImpliedTags
 from yaodian.keywords.ranker.tables import Table
 from yaodian.keywords.ranker.trees import DEPTH, Trees, log_odds
