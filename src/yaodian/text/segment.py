@@ -35,7 +35,7 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
     cost_from = np.zeros(count + 1, np.float64)
     word_end = np.empty(count, np.int32)
     word_tag = np.empty(count, np.uint8)
-    has_user_words = user_words.any()
+    has_user_words = bool(user_words.any())
     for at in range(count - 1, -1, -1):
         if at >= FETCH_AHEAD and atoms.tag[at - FETCH_AHEAD] == NEW_WORD:
             key = atoms.key[at - FETCH_AHEAD]
