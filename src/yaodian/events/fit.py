@@ -10,7 +10,7 @@ import numpy as np
 
 from yaodian.events.labels import Members, members_of
 from yaodian.events.vectors import Rows
-from yaodian.kernels import Doubles, Floats, Ints, inner, kernel
+from yaodian.kernels import Doubles, Floats, Ints, inner, kernel, prefetch
 
 # A post this many places away in the stream counts half as much as the next one.
 NEAR_PLACES = 10.0
@@ -18,6 +18,8 @@ NEAR_PLACES = 10.0
 EVENT_SHARE = 0.4
 # A small event's words are pulled towards the collection's by this weight, about two posts' worth.
 PRIOR_WEIGHT = 10.0
+POSTS_AHEAD = 3
+_CACHE_LINE = 16  # entries
 
 
 class Stream(NamedTuple):
@@ -77,8 +79,10 @@ def _fit(
         inside = members.item[members.start[event] : members.start[event + 1]]
         mass, squares = _add_up(rows, inside, centroid)
         result.norm[event] = np.sqrt(squares)
-        for pair in pairs.item[pairs.start[event] : pairs.start[event + 1]]:
+        for at in range(pairs.start[event], pairs.start[event + 1]):
+            pair = pairs.item[at]
             post = posts[pair]
+            _expect(rows, posts[pairs.item[min(at + POSTS_AHEAD, len(posts) - 1)]])
             own = labels[post] == event
             dot, length = _product(rows, post, centroid)
             itself = own and length > 0
@@ -91,10 +95,19 @@ def _fit(
 
 
 @inner
+def _expect(rows: Rows, post: int) -> None:
+    """An event's posts lie all over a large collection, and so outside the processor's cache."""
+    for at in range(rows.start[post], rows.start[post + 1], _CACHE_LINE):
+        prefetch(rows.column, at)
+        prefetch(rows.value, at)
+
+
+@inner
 def _add_up(rows: Rows, posts: Ints, centroid: Floats) -> tuple[float, float]:
     """Adds the posts to the centroid, and returns the sum of its values and of their squares."""
     mass = squares = 0.0
-    for post in posts:
+    for place, post in enumerate(posts):
+        _expect(rows, posts[min(place + POSTS_AHEAD, len(posts) - 1)])
         for at in range(np.uint64(rows.start[post]), np.uint64(rows.start[post + 1])):
             value, feature = rows.value[at], np.uint32(rows.column[at])
             squares += value * (2 * centroid[feature] + value)
