@@ -170,6 +170,11 @@ class Pipeline:
 
 
 def _taught(classifier: Classifier, lessons: Sequence[Document]) -> Classifier:
+    if lessons:
+        from yaodian.categories.learning import has_words
+
+        # A post of emoji can be corrected too, though it teaches nothing.
+        lessons = list(filter(has_words, lessons))
     return classifier.copy().update(lessons) if lessons else classifier
 
 

@@ -239,3 +239,13 @@ def test_a_library_takes_another_ones_documents_without_its_findings(library, tm
 def test_a_wrong_model_leaves_no_empty_library(tmp_path, cli):
     run = cli("collect", NEWS, "--library", tmp_path / "a.db", "--classifier", NEWS)
     assert (run.status, list(tmp_path.iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize("text", ["", "🎉🎉 2026", "https://news.example/a"])
+def test_a_post_without_words_can_be_the_only_correction(library, text):
+    library.add([{"id": "bare", "text": text}])
+    for label, tech in ("科技", True), ("体育", False):
+        library.label("bare", label)
+        assert (library.get("bare").category, library.get("bare").tech) == (label, tech)
+    assert library.add([{"id": "match", "text": "主队在足球联赛中三比一获胜。"}]).added == 1
+    assert library.get("match").category == "体育"

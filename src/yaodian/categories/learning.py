@@ -69,13 +69,12 @@ class Lessons:
     def _usable(self) -> Iterator[Document]:
         unlabelled = empty = chars = 0
         for document in self._documents:
-            words = (document.title, document.text, *document.keywords)
             if not (label := tidy(document.label or "")):
                 unlabelled += 1
-            elif not any(char.isalpha() for part in words for char in part):
+            elif not has_words(document):
                 empty += 1
             else:
-                chars += sum(map(len, words))
+                chars += sum(map(len, (document.title, document.text, *document.keywords)))
                 _check_size(document, label, chars)
                 self._written.append(label)
                 yield document
@@ -88,6 +87,12 @@ class Lessons:
         for count, lack in ((unlabelled, "label"), (empty, "words")):
             if count:
                 log.warning("left out for having no %s: %d of the documents", lack, count)
+
+
+def has_words(document: Document) -> bool:
+    """Whether a model can learn anything from it."""
+    parts = (document.title, document.text, *document.keywords)
+    return any(char.isalpha() for part in parts for char in part)
 
 
 def _check_size(document: Document, label: str, chars: int) -> None:
