@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, Self
 
 from yaodian.batching import map_documents, worker_count
 from yaodian.categories import Classifier, Prediction, TechDetector, TechVerdict, is_tech_label
+from yaodian.categories.labels import spellings
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.formats import as_documents
 from yaodian.keywords import Keyword, KeywordExtractor
 from yaodian.modelfile import read_model_bytes
-from yaodian.text import Groups, WordList
+from yaodian.text import Groups, WordList, fold
 from yaodian.text.vocabulary import name_groups, word_list
 
 Model = str | os.PathLike[str] | bytes | Classifier
@@ -121,7 +122,7 @@ class Pipeline:
 
     @cached_property
     def detector(self) -> TechDetector:
-        lessons = [d for d in self._corrections if self.speaks_of_tech(d.label or "")]
+        lessons = [d for d in self._corrections if self.tech_of(d.label or "") is not None]
         is_one_model = self.settings.classifier is None and self.settings.tech_model is None
         if is_one_model and len(lessons) == len(self._corrections):
             model = self.classifier
@@ -135,9 +136,25 @@ class Pipeline:
         added = (document.label for document in self._corrections if document.label)
         return list(dict.fromkeys([*self._given_classifier.labels, *added]))
 
-    def speaks_of_tech(self, label: str) -> bool:
-        """Whether this class is technology, or one that the detector sets against technology."""
-        return is_tech_label(label) or label in self._given_tech_model.labels
+    def class_named(self, label: str) -> str:
+        """The class that the classifier takes this label for, or else the label, as a new one."""
+        labels = self.labels
+        if label in labels:
+            return label
+        names = {fold(name): name for name in labels} | _spellings(self._given_classifier)
+        return names.get(fold(label), label)
+
+    def tech_of(self, label: str) -> bool | None:
+        """True for technology, and False for a class that the detector sets against it.
+        Any other, such as 半导体, says nothing either way."""
+        if is_tech_label(label):
+            return True
+        known = self._tech_classes.get(fold(label))
+        return None if known is None else is_tech_label(known)
+
+    @cached_property
+    def _tech_classes(self) -> dict[str, str]:
+        return _spellings(self._given_tech_model)
 
     @cached_property
     def _given_classifier(self) -> Classifier:
@@ -167,6 +184,10 @@ class Pipeline:
 
     def judge_batch(self, batch: Sequence[Document]) -> list[tuple[TechVerdict, Prediction]]:
         return self.detector.with_classes(list(batch), self.classifier)
+
+
+def _spellings(classifier: Classifier) -> dict[str, str]:
+    return spellings(classifier.labels, classifier.model.origin)
 
 
 def _taught(classifier: Classifier, lessons: Sequence[Document]) -> Classifier:

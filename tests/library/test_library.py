@@ -249,3 +249,16 @@ def test_a_post_without_words_can_be_the_only_correction(library, text):
         assert (library.get("bare").category, library.get("bare").tech) == (label, tech)
     assert library.add([{"id": "match", "text": "主队在足球联赛中三比一获胜。"}]).added == 1
     assert library.get("match").category == "体育"
+
+
+def test_a_correction_joins_the_class_that_the_classifier_takes_it_for(library):
+    library.add(["新一代人工智能芯片发布，处理器算力翻倍。"])
+    library.label("1", "Sports")
+    assert [(entry.category, entry.tech) for entry in library.entries()] == [("体育", False)]
+
+    library.label("1", None)
+    library.configure(Settings.load(taxonomy=["能源/光伏", "能源/其他", "交通/其他"]))
+    for typed, category in ("光伏", "能源/光伏"), ("其他", "其他"), ("體育", "體育"):
+        library.label("1", typed)
+        assert library.get("1").category == category
+    assert library.get("1").tech is False

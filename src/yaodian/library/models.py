@@ -3,17 +3,15 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from yaodian.categories import Prediction, TechVerdict, is_tech_label
+from yaodian.categories import Prediction, TechVerdict
 from yaodian.categories.labels import tidy
 from yaodian.errors import OptionError
 from yaodian.library.database import Database
 from yaodian.library.entries import Entry, encodable, select_entries
 from yaodian.pipeline import Pipeline, Settings
-from yaodian.text import fold
 
 LONGEST_LABEL = 200
 _FOR_FILING = ("classifier", "tech_model", "tech_words")
@@ -93,10 +91,7 @@ def filing(verdict: TechVerdict, prediction: Prediction) -> Filing:
 
 
 def corrected_filing(guess: Filing, label: str, pipeline: Pipeline) -> Filing:
-    """A label settles `tech` if it names technology, or a class that the detector sets against it.
-    Any other, such as 半导体, says nothing either way."""
-    if pipeline.speaks_of_tech(label):
-        is_tech = is_tech_label(label)
+    if (is_tech := pipeline.tech_of(label)) is not None:
         guess = guess._replace(tech=is_tech, tech_score=float(is_tech))
     return guess._replace(category=label, category_score=1.0)
 
@@ -106,7 +101,7 @@ def store_correction(
 ) -> None:
     new = Filing(entry.tech, entry.tech_score, entry.category, entry.category_score)
     if label is not None:
-        label = _class_named(label, pipeline.labels)
+        label = pipeline.class_named(_checked(label))
         new = corrected_filing(new, label, pipeline)
     connection.execute("UPDATE state SET filing = filing + 1")
     connection.execute(
@@ -116,9 +111,8 @@ def store_correction(
     )
 
 
-def _class_named(label: str, known: Sequence[str]) -> str:
-    """A class that exists keeps its spelling, whatever the case or script it was typed in."""
+def _checked(label: str) -> str:
     label = tidy(encodable(label))
     if not 0 < len(label) <= LONGEST_LABEL:
         raise OptionError(f"a label needs 1 to {LONGEST_LABEL} characters; give a class's name")
-    return label if label in known else {fold(n): n for n in known}.get(fold(label), label)
+    return label
