@@ -92,7 +92,8 @@ class Annotation(NamedTuple):
 
 
 class Pipeline:
-    """Each model loads on first use. The classifiers also learn the labelled `corrections`."""
+    """Each model loads on first use. The classifiers also learn the labelled `corrections`, and
+    those documents keep their labels."""
 
     def __init__(
         self,
@@ -102,7 +103,7 @@ class Pipeline:
     ) -> None:
         self.settings = settings or Settings()
         self.workers = worker_count(workers)
-        self._corrections = corrections
+        self.corrections = corrections
 
     @cached_property
     def extractor(self) -> KeywordExtractor:
@@ -118,13 +119,13 @@ class Pipeline:
 
     @cached_property
     def classifier(self) -> Classifier:
-        return _taught(self._given_classifier, self._corrections)
+        return _taught(self._given_classifier, self.corrections)
 
     @cached_property
     def detector(self) -> TechDetector:
-        lessons = [d for d in self._corrections if self.tech_of(d.label or "") is not None]
+        lessons = [d for d in self.corrections if self.tech_of(d.label or "") is not None]
         is_one_model = self.settings.classifier is None and self.settings.tech_model is None
-        if is_one_model and len(lessons) == len(self._corrections):
+        if is_one_model and len(lessons) == len(self.corrections):
             model = self.classifier
         else:
             model = _taught(self._given_tech_model, lessons)
@@ -133,7 +134,7 @@ class Pipeline:
     @property
     def labels(self) -> list[str]:
         """The classes, known without learning the corrections."""
-        added = (document.label for document in self._corrections if document.label)
+        added = (document.label for document in self.corrections if document.label)
         return list(dict.fromkeys([*self._given_classifier.labels, *added]))
 
     def class_named(self, label: str) -> str:
@@ -183,7 +184,25 @@ class Pipeline:
         return [Annotation(document, keywords, *judged) for document, keywords, judged in parts]
 
     def judge_batch(self, batch: Sequence[Document]) -> list[tuple[TechVerdict, Prediction]]:
-        return self.detector.with_classes(list(batch), self.classifier)
+        judged = self.detector.with_classes(list(batch), self.classifier)
+        if not self.corrections:
+            return judged
+        return [self._corrected(d, *guesses) for d, guesses in zip(batch, judged, strict=True)]
+
+    def _corrected(
+        self, document: Document, verdict: TechVerdict, prediction: Prediction
+    ) -> tuple[TechVerdict, Prediction]:
+        """A model that has learned a correction may still disagree with it."""
+        label = self._corrected_labels.get((document.id, document.title, document.text))
+        if not label:
+            return verdict, prediction
+        if (is_tech := self.tech_of(label)) is not None:
+            verdict = TechVerdict(document.id, is_tech, float(is_tech))
+        return verdict, Prediction(document.id, label, 1.0)
+
+    @cached_property
+    def _corrected_labels(self) -> dict[tuple[str, str, str], str | None]:
+        return {(d.id, d.title, d.text): d.label for d in self.corrections}
 
 
 def _spellings(classifier: Classifier) -> dict[str, str]:

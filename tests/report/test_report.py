@@ -120,3 +120,17 @@ def test_a_bad_output_is_refused(cli, tmp_path, output, cause):
     result = cli("report", tmp_path / "page.html", "-o", tmp_path / output)
     assert result.status == 2 and cause in result.err
     assert (tmp_path / "page.html").read_text() == "<p>saved</p>"
+
+
+def test_a_correction_decides_the_technology_share_whatever_the_options(report, tmp_path):
+    path, stop = tmp_path / "news.db", tmp_path / "stop.txt"
+    stop.write_text("工厂\n", "utf-8")
+    text = "国产大模型与人工智能芯片发布，处理器、光刻机和操作系统同步升级，云计算算力翻倍。"
+    with Library(path, create=True) as library:
+        library.add([{"id": "a", "text": text * 8}, {"id": "b", "text": "🎉"}])
+        library.label("a", "社会")
+        assert Report(library, library.pipeline()).data["tech"]["count"] == 0
+        library.label("b", "科技")
+    for options in (), ("--stop", stop), ("--keep-labels", "--stop", stop):
+        rows = report(path, *options)["documents"]
+        assert [(row["label"], "tech" in row) for row in rows] == [("社会", False), ("科技", True)]

@@ -46,7 +46,9 @@ def report(
     if library := _only_library(inputs.sources or []):
         with Library(library, workers=workers) as opened:
             own = opened.pipeline()
-        pipeline = Pipeline(settings.over(own.settings), workers) if settings.given() else own
+        # The corrections name the library's classes, which another classifier replaces.
+        corrections = () if settings.classifier else own.corrections
+        pipeline = Pipeline(settings.over(own.settings), workers, corrections)
         if not (keep_labels or settings.classifier):
             documents = (replace(found, label=found.extra.get("category")) for found in documents)
             keep_labels = True

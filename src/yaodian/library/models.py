@@ -90,19 +90,15 @@ def filing(verdict: TechVerdict, prediction: Prediction) -> Filing:
     return Filing(verdict.tech, verdict.score, prediction.label, prediction.score)
 
 
-def corrected_filing(guess: Filing, label: str, pipeline: Pipeline) -> Filing:
-    if (is_tech := pipeline.tech_of(label)) is not None:
-        guess = guess._replace(tech=is_tech, tech_score=float(is_tech))
-    return guess._replace(category=label, category_score=1.0)
-
-
 def store_correction(
     connection: sqlite3.Connection, number: int, entry: Entry, label: str | None, pipeline: Pipeline
 ) -> None:
     new = Filing(entry.tech, entry.tech_score, entry.category, entry.category_score)
     if label is not None:
         label = pipeline.class_named(_checked(label))
-        new = corrected_filing(new, label, pipeline)
+        new = new._replace(category=label, category_score=1.0)
+        if (is_tech := pipeline.tech_of(label)) is not None:
+            new = new._replace(tech=is_tech, tech_score=float(is_tech))
     connection.execute("UPDATE state SET filing = filing + 1")
     connection.execute(
         "UPDATE documents SET tech = ?, tech_score = ?, category = ?, category_score = ?, "

@@ -11,7 +11,7 @@ from yaodian.document import Document
 from yaodian.library.database import Database
 from yaodian.library.entries import Entry, encodable, searchable, select_entries
 from yaodian.library.intake import as_json, write_terms
-from yaodian.library.models import Models, Revision, corrected_filing, filing, revision
+from yaodian.library.models import Models, Revision, filing, revision
 from yaodian.library.terms import index_format, index_rows
 from yaodian.pipeline import Pipeline
 
@@ -45,8 +45,6 @@ def refile(database: Database, models: Models) -> int:
             for (number, entry), (verdict, prediction) in zip(rows, verdicts, strict=True):
                 if number in due:
                     new = filing(verdict, prediction)
-                    if entry.corrected and entry.category:
-                        new = corrected_filing(new, entry.category, pipeline)
                     moved += new.category != entry.category
                     connection.execute(_REFILE, (*latest, *new, number))
             pairs = zip(untagged, keywords, strict=True)
