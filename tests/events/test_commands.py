@@ -17,3 +17,16 @@ def test_times_without_a_year_need_now(cli, tmp_path):
     assert (refused.status, refused.out) == (2, "")
     assert "--now" in refused.err.splitlines()[-1]
     assert cli("events", path, "--now", "2026-06-01").records[0]["start"].startswith("2026-05-30")
+
+
+def test_evaluation_takes_the_word_lists_that_change_the_grouping(cli, tmp_path):
+    path, synonyms = tmp_path / "gold.csv", tmp_path / "synonyms.txt"
+    path.write_text(
+        "event,text\n桥,澜川大桥通车\n桥,Lanchuan Bridge opens\n果,荔枝丰收\n雪,Heavy snow\n",
+        "utf-8",
+    )
+    synonyms.write_text("澜川大桥,Lanchuan Bridge\n通车,opens\n", "utf-8")
+    for options, events, recall in ((), 4, 0.75), (("--synonyms", synonyms), 3, 1):
+        [scores] = cli("evaluate", "events", path, *options).records
+        assert (scores["found_events"], scores["recall"]) == (events, recall)
+        assert len(cli("events", path, *options).records) == events

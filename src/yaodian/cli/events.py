@@ -134,10 +134,12 @@ def _in_input_order(found: Iterable[Event]) -> Iterator[tuple[Document, dict[str
         )
 
 
-def evaluate(inputs: Inputs, output: Output, grouping: Grouping, workers: Workers = None) -> None:
+def evaluate(
+    inputs: Inputs, output: Output, grouping: Grouping, lists: WordLists, workers: Workers = None
+) -> None:
     """Score the grouping against each post's `event` field."""
     from yaodian.evaluation.events import evaluate_events
 
-    options = grouping.options()
+    options = grouping.options() | {"analyzer": KeywordExtractor(**lists.given()).analyzer}
     scores = evaluate_events(inputs.documents(name_odd_cells=True), workers=workers, **options)
     output.write_records([scores.to_record()], inputs)
