@@ -45,6 +45,16 @@ def test_odd_documents_each_get_a_result(client):
         assert client.post(f"/api/{job}", json={"documents": []}).json() == {"results": []}
 
 
+def test_a_post_with_an_unreadable_time_is_kept_unless_no_time_can_be_read(client):
+    posts = [{"text": "大桥通车", "time": "2026-05-30 09:00"}, {"text": "荔枝丰收", "time": "某天"}]
+    events = client.post("/api/events", json={"documents": posts}).json()["results"]
+    assert [(event["post_ids"], event["start"]) for event in events] == [
+        (["1"], "2026-05-30T09:00:00+08:00"),
+        (["2"], None),
+    ]
+    assert client.post("/api/events", json={"documents": posts[1:] * 2}).status_code == 422
+
+
 def test_a_requests_lists_join_the_servers_for_that_request_alone(serve):
     client = serve(Pipeline(Settings.load(synonyms=["LLM,大模型"], words=["砚舟科技"])))
     before = keywords_of(client)

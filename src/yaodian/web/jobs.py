@@ -12,6 +12,7 @@ from yaodian.categories import Classifier
 from yaodian.document import Document
 from yaodian.errors import LimitError
 from yaodian.events import Order, find_events
+from yaodian.events.timeline import name_unread_times
 from yaodian.formats import as_documents
 from yaodian.keywords import METHODS, make_method
 from yaodian.pipeline import Pipeline, Settings
@@ -61,14 +62,14 @@ class Job(BaseModel):
         plain = self.model_fields_set <= {"documents", "k", "method", "threshold"}
         return plain and len(self.documents) <= LIGHT_DOCUMENTS
 
-    def _read(self, explain: bool = False, need_times: bool = False) -> Iterator[Document]:
+    def _read(self, explain: bool = False) -> Iterator[Document]:
         most, kind = (MOST_EXPLAINED, " with explain") if explain else (MOST_DOCUMENTS, "")
         if len(self.documents) > most:
             raise LimitError(
                 f"there are {len(self.documents):,} documents and the limit{kind} is {most:,}; "
                 "send them in parts"
             )
-        return as_documents(self.documents, need_times=need_times)
+        return as_documents(self.documents)
 
 
 class _Explainable(Job):
@@ -146,7 +147,7 @@ class EventsJob(Job):
 
     def records(self, pipeline: Pipeline) -> Records:
         events = find_events(
-            self._read(need_times=True),
+            name_unread_times(self._read()),
             method=self.method,
             granularity=self.granularity,
             by=self.by,
