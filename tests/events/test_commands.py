@@ -30,3 +30,17 @@ def test_evaluation_takes_the_word_lists_that_change_the_grouping(cli, tmp_path)
         [scores] = cli("evaluate", "events", path, *options).records
         assert (scores["found_events"], scores["recall"]) == (events, recall)
         assert len(cli("events", path, *options).records) == events
+
+
+def test_a_column_in_the_stop_list_is_no_title(cli, tmp_path):
+    path, stop = tmp_path / "posts.csv", tmp_path / "stop.txt"
+    rows = (
+        "【晚间书摘】荔枝丰收",
+        "#晚間書摘# 球队夺冠",
+        "【晚间书摘】银行降息",
+        "【晚间书摘停更】再会",
+    )
+    path.write_text("\n".join(["text", *rows]), "utf-8")
+    stop.write_text("晚间书摘\n", "utf-8")
+    titles = {event["title"] for event in cli("events", path, "--stop", stop).records}
+    assert titles == {"荔枝丰收", "球队夺冠", "银行降息", "晚间书摘停更"}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from yaodian.events.coverage import coverage
 from yaodian.events.markup import READ_CHARS
 from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, as_title, passages, width
 from yaodian.keywords import KeywordExtractor
-from yaodian.text import Analyzer
+from yaodian.text import Analyzer, tags
 
 MOST_READ = 12
 KEYWORDS = 6
@@ -51,7 +51,10 @@ def describe(
             for post in posts
         )
         phrases = extractor.overall_by(numbered, lambda post: int(post.id), KEYWORDS)
-        candidates = [_candidates(posts) for posts in batch]
+        cut = [list(map(passages, posts)) for posts in batch]
+        marked = (line for posts in cut for headlines, _ in posts for line in headlines)
+        ignored = _ignored(list(set(marked)), extractor.analyzer)
+        candidates = [_candidates(posts, ignored) for posts in cut]
         for number, scores in enumerate(_scores(candidates, extractor.analyzer, workers)):
             yield Description(
                 _title(candidates[number], scores),
@@ -60,10 +63,23 @@ def describe(
             )
 
 
-def _candidates(posts: Sequence[Document]) -> list[_Passage]:
+def _ignored(headlines: list[str], analyzer: Analyzer) -> set[str]:
+    """Those that hold nothing but the user's stop words, such as a column's name."""
+    if not headlines:
+        return set()
+    found = analyzer.analyze([Document(text=line) for line in headlines])
+    is_stopped = found.flags & tags.USER_STOP != 0
+    has_stopped, has_others = (
+        np.logical_or.reduceat(tokens, found.doc_token[:-1])
+        for tokens in (is_stopped, (found.tag < tags.UNIT) & ~is_stopped)
+    )
+    return set(compress(headlines, has_stopped & ~has_others))
+
+
+def _candidates(posts: Sequence[tuple[list[str], list[str]]], ignored: set[str]) -> list[_Passage]:
     found = []
-    for number, post in enumerate(posts):
-        headlines, sentences = passages(post)
+    for number, (marked, sentences) in enumerate(posts):
+        headlines = [line for line in marked if line not in ignored]
         # A lone post has no others to show that one of its tags says more than its headline.
         headlines = headlines[:1] if len(posts) == 1 else headlines
         found += [_Passage(line, True, number, 0) for line in headlines]
