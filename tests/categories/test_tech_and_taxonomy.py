@@ -1,6 +1,7 @@
 import pytest
 
 from yaodian import Classifier, Document, InputError, ModelError, OptionError, TechDetector
+from yaodian.categories.taxonomy import Node, read_taxonomy
 
 SEA = {"理学/海洋科学": ["洋流", "潮汐"], "理学/天文学": [], "医学/口腔医学": ["牙齿"]}
 
@@ -102,3 +103,22 @@ def test_bad_taxonomies_are_named():
         Classifier.from_taxonomy([{"level1": "甲", "level2": "乙"}, {"level2": "丙"}])
     with pytest.raises(InputError, match="fewer than two"):
         Classifier.from_taxonomy(["理学/天文学"])
+
+
+def test_a_taxonomy_in_a_frame_is_read_by_rows():
+    import pandas
+    import polars
+
+    table = {"name": ["能源/光伏", "体育"], "terms": [["硅片", "组件"], []]}
+    expected = {"能源": Node(), "能源/光伏": Node(("硅片", "组件")), "体育": Node()}
+    frame = polars.DataFrame(table)
+    sets = {"能源/光伏": {"组件", "硅片"}, "体育": set()}
+    for source in pandas.DataFrame(table), frame, frame.to_pandas(), frame.to_arrow(), sets:
+        assert read_taxonomy(source) == expected
+
+
+def test_nested_classes_are_refused_and_not_dropped():
+    tree = [{"name": "能源", "children": [{"name": "光伏"}]}, {"name": "体育", "children": []}]
+    for source in tree, {"能源": {"光伏": ["硅片"]}, "体育": []}:
+        with pytest.raises(InputError, match=r"class 1 .* parent/child"):
+            Classifier.from_taxonomy(source)

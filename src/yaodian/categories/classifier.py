@@ -64,7 +64,7 @@ class Classifier:
 
     @classmethod
     def from_taxonomy(cls, taxonomy: TaxonomySource) -> Self:
-        """Start from class names alone: a file, a list of names or rows, or {name: terms}."""
+        """Start from class names alone: a file, a frame, a list of names or rows, {name: terms}."""
         from yaodian.categories.name_model import name_model
 
         return cls(name_model(read_taxonomy(taxonomy)))

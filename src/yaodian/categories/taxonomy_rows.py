@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from yaodian.categories.labels import SEPARATOR, tidy
 from yaodian.errors import InputError
-from yaodian.formats import read, read_entries
+from yaodian.formats import as_rows, read, read_entries
 
 TaxonomySource = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]] | Mapping[str, Any]
 
@@ -43,9 +43,9 @@ def read_rows(source: TaxonomySource) -> list[Row]:
 
 def _items(source: TaxonomySource) -> Iterable[str | Mapping[str, Any]]:
     if isinstance(source, Mapping):
-        return [{"name": name, "terms": terms} for name, terms in source.items()]
+        return as_rows({"name": name, "terms": terms} for name, terms in source.items())
     if not isinstance(source, str | os.PathLike):
-        return source
+        return as_rows(source)
     if not Path(source).is_file():
         raise InputError(f"there is no taxonomy file at {source}; check the path")
     if Path(source).suffix.lower() in ("", ".txt"):
@@ -76,13 +76,18 @@ def _table_rows(path: Path) -> Iterator[Mapping[str, Any]]:
 
 
 def _row(number: int, item: str | Mapping[str, Any]) -> Row:
-    if isinstance(item, str):
-        item = dict(zip(("name", "terms"), _LINE.split(item, maxsplit=1), strict=False))
+    if not isinstance(item, Mapping):
+        item = dict(zip(("name", "terms"), _LINE.split(_text(item), maxsplit=1), strict=False))
     cells = {str(column).strip().lower(): value for column, value in item.items()}
     name, code, parent, terms, english, *levels = (
         next((cells[column] for column in columns if column in cells), None)
         for columns in (*_COLUMNS.values(), *_LEVEL_COLUMNS)
     )
+    children = cells.get("children")
+    if isinstance(terms, Mapping) or (isinstance(children, list) and children):
+        raise InputError(
+            f"class {number} of the taxonomy has classes inside it; write each as parent/child"
+        )
     if any(map(_text, levels[1:])) and not _text(levels[0]):
         raise InputError(f"class {number} of the taxonomy has no first level; fill it in")
     name = SEPARATOR.join(filter(None, map(_text, [*levels, name])))
@@ -90,6 +95,7 @@ def _row(number: int, item: str | Mapping[str, Any]) -> Row:
         name = _ARROW.sub(SEPARATOR, name)
     if not tidy(name):
         raise InputError(f"class {number} of the taxonomy has no name; name it or remove it")
+    terms = sorted(terms) if isinstance(terms, Set) else terms
     listed = terms if isinstance(terms, list | tuple) else _TERM_BREAK.split(_text(terms))
     kept = tuple(text for term in (english, *listed) if (text := _text(term)))
     return Row(name, _text(code), _text(parent), kept)

@@ -5,7 +5,7 @@ from yaodian.formats.columns import Columns, MissingColumnError
 from yaodian.formats.decoding import decode
 from yaodian.formats.jsonfiles import json_line, parse_line
 from yaodian.formats.lists import read_entries
-from yaodian.formats.objects import as_documents
+from yaodian.formats.objects import as_documents, as_rows
 from yaodian.formats.pages import read_page
 from yaodian.formats.reading import Reader, read
 from yaodian.formats.records import field_text, to_record
@@ -19,6 +19,7 @@ __all__ = [
     "Reader",
     "Source",
     "as_documents",
+    "as_rows",
     "decode",
     "field_text",
     "json_line",

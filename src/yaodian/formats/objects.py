@@ -33,6 +33,13 @@ def as_documents(
         yield document
 
 
+def as_rows(items: Any) -> Iterator[Any]:
+    """A list's items or a frame's rows, in plain Python values, for tables of other things."""
+    for item in _items(items):
+        is_row = isinstance(item, Mapping)
+        yield {name: _plain(value) for name, value in item.items()} if is_row else _plain(item)
+
+
 def _document(item: Any, number: str, converter: RowConverter) -> Document:
     if isinstance(item, str) or _plain(item) is None:
         return Document(id=number, text=_plain(item))
