@@ -134,3 +134,11 @@ def test_a_correction_decides_the_technology_share_whatever_the_options(report, 
     for options in (), ("--stop", stop), ("--keep-labels", "--stop", stop):
         rows = report(path, *options)["documents"]
         assert [(row["label"], "tech" in row) for row in rows] == [("社会", False), ("科技", True)]
+
+
+def test_spellings_of_one_label_are_one_category():
+    labels = "tech", "Tech", "Tech", "體育 / 籃球", "体育/篮球", "体育/篮球", "体育/篮球"
+    made = Report([{"text": CHIP, "label": label} for label in labels], keep_labels=True)
+    counts = [(category["label"], category["count"]) for category in made.data["categories"]]
+    assert counts == [("体育/篮球", 4), ("Tech", 3)]
+    assert tuple(record["label"] for _, record in made.results()) == labels

@@ -1,11 +1,12 @@
 """What a report's page draws, as data. Charts and counts always cover every document."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from yaodian.categories.labels import tidy
 from yaodian.events import Event
 from yaodian.pipeline import Annotation
 from yaodian.report.pages import embedded
@@ -39,7 +40,7 @@ class Contents:
     ) -> None:
         self._annotations = without_habits(annotations)
         self._documents = [annotation.document for annotation in annotations]
-        self._labels = [label and label[:LONGEST_TITLE] for label in labels]
+        self._labels = _in_one_spelling(labels)
         self._events = [event for event in events if len(event.posts) > 1]
         self._periods = find_periods([document.time for document in self._documents])
         self._trends = Trends(annotation.keywords for annotation in self._annotations)
@@ -109,6 +110,16 @@ class Contents:
     def _newest_first(self, position: int) -> tuple[float, int]:
         time = self._documents[position].time
         return -time.timestamp() if time else float("inf"), position
+
+
+def _in_one_spelling(labels: Sequence[str | None]) -> list[str | None]:
+    """As in training, labels that differ in case, width or script are one, spelled as most are."""
+    usual: dict[str, str] = {}
+    names = {
+        label: usual.setdefault(fold(tidy(label)), tidy(label)[:LONGEST_TITLE])
+        for label, _ in Counter(filter(None, labels)).most_common()
+    }
+    return [label and names[label] for label in labels]
 
 
 def _folding(text: str) -> tuple[str, str]:
