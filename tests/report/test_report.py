@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from yaodian.library import Library
+from yaodian.pipeline import Settings
 from yaodian.report import Report, contents
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -83,7 +84,10 @@ def test_a_library_brings_its_corrections(report, tmp_path):
     with Library(tmp_path / "news.db", create=True) as library:
         library.add([{"id": "a", "text": CHIP}])
         library.label("a", "半导体")
-    assert report(tmp_path / "news.db")["documents"][0]["label"] == "半导体"
+        library.configure(Settings.load(stop=["光刻机", "芯片"]))
+    for name in "news.db", "*.db":
+        [row] = report(tmp_path / name)["documents"]
+        assert row["label"] == "半导体" and "芯片" not in "".join(row["keywords"])
 
 
 def test_a_tight_budget_shortens_texts_and_then_drops_documents(monkeypatch):

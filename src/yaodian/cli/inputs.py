@@ -124,6 +124,12 @@ class Inputs:
         """How many rows and files could not be read so far."""
         return len(self._errors)
 
+    def only_library(self) -> Path | None:
+        """The library that is the whole input, whether it is named or a glob finds it."""
+        source, *others = self._find() or [()]
+        is_library = not others and open_source(source) is not source
+        return source.path if is_library and isinstance(source, Source) else None
+
     def _find(self) -> list[Source | Iterable[Any]]:
         if self._found is None:
             names = self.sources or []

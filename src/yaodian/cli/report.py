@@ -11,10 +11,8 @@ from yaodian.cli.inputs import Inputs
 from yaodian.cli.models import Models
 from yaodian.cli.outputs import Workers
 from yaodian.errors import OptionError
-from yaodian.formats import Source
 from yaodian.library import Library
 from yaodian.pipeline import Pipeline
-from yaodian.reading import open_source
 from yaodian.report import Language, Report
 
 log = logging.getLogger("yaodian")
@@ -43,7 +41,7 @@ def report(
     inputs.check_not_input(output)
     settings, documents = models.settings(), inputs.documents(name_odd_cells=True)
     pipeline = Pipeline(settings, workers)
-    if library := _only_library(inputs.sources or []):
+    if library := inputs.only_library():
         with Library(library, workers=workers) as opened:
             own = opened.pipeline()
         # The corrections name the library's classes, which another classifier replaces.
@@ -64,14 +62,6 @@ def report(
     listed, total = len(made.data["documents"]), made.data["total"]
     part = f"; to stay small it lists {listed:,} of them" if listed < total else ""
     log.info("Wrote %s, on %s document%s%s", output, f"{total:,}", "s" * (total != 1), part)
-
-
-def _only_library(sources: list[str]) -> Path | None:
-    """A library that is the whole input brings its own models and categories."""
-    if len(sources) != 1:
-        return None
-    source = Source(sources[0], sources[0], Path(sources[0]).expanduser())
-    return None if open_source(source) is source else source.path
 
 
 def _check_output(output: Path) -> None:
