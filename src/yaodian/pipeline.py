@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, Self
 
 from yaodian.batching import map_documents, worker_count
 from yaodian.categories import Classifier, Prediction, TechDetector, TechVerdict, is_tech_label
+from yaodian.categories.labels import spellings
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.formats import as_documents
 from yaodian.keywords import Keyword, KeywordExtractor
 from yaodian.modelfile import read_model_bytes
-from yaodian.text import Groups, WordList
+from yaodian.text import Groups, WordList, fold
 from yaodian.text.vocabulary import name_groups, word_list
 
 Model = str | os.PathLike[str] | bytes | Classifier
@@ -91,7 +92,8 @@ class Annotation(NamedTuple):
 
 
 class Pipeline:
-    """Each model loads on first use. The classifiers also learn the labelled `corrections`."""
+    """Each model loads on first use. The classifiers also learn the labelled `corrections`, and
+    those documents keep their labels."""
 
     def __init__(
         self,
@@ -101,7 +103,7 @@ class Pipeline:
     ) -> None:
         self.settings = settings or Settings()
         self.workers = worker_count(workers)
-        self._corrections = corrections
+        self.corrections = corrections
 
     @cached_property
     def extractor(self) -> KeywordExtractor:
@@ -117,13 +119,13 @@ class Pipeline:
 
     @cached_property
     def classifier(self) -> Classifier:
-        return _taught(self._given_classifier, self._corrections)
+        return _taught(self._given_classifier, self.corrections)
 
     @cached_property
     def detector(self) -> TechDetector:
-        lessons = [d for d in self._corrections if self.speaks_of_tech(d.label or "")]
+        lessons = [d for d in self.corrections if self.tech_of(d.label or "") is not None]
         is_one_model = self.settings.classifier is None and self.settings.tech_model is None
-        if is_one_model and len(lessons) == len(self._corrections):
+        if is_one_model and len(lessons) == len(self.corrections):
             model = self.classifier
         else:
             model = _taught(self._given_tech_model, lessons)
@@ -132,12 +134,28 @@ class Pipeline:
     @property
     def labels(self) -> list[str]:
         """The classes, known without learning the corrections."""
-        added = (document.label for document in self._corrections if document.label)
+        added = (document.label for document in self.corrections if document.label)
         return list(dict.fromkeys([*self._given_classifier.labels, *added]))
 
-    def speaks_of_tech(self, label: str) -> bool:
-        """Whether this class is technology, or one that the detector sets against technology."""
-        return is_tech_label(label) or label in self._given_tech_model.labels
+    def class_named(self, label: str) -> str:
+        """The class that the classifier takes this label for, or else the label, as a new one."""
+        labels = self.labels
+        if label in labels:
+            return label
+        names = {fold(name): name for name in labels} | _spellings(self._given_classifier)
+        return names.get(fold(label), label)
+
+    def tech_of(self, label: str) -> bool | None:
+        """True for technology, and False for a class that the detector sets against it.
+        Any other, such as 半导体, says nothing either way."""
+        if is_tech_label(label):
+            return True
+        known = self._tech_classes.get(fold(label))
+        return None if known is None else is_tech_label(known)
+
+    @cached_property
+    def _tech_classes(self) -> dict[str, str]:
+        return _spellings(self._given_tech_model)
 
     @cached_property
     def _given_classifier(self) -> Classifier:
@@ -166,10 +184,37 @@ class Pipeline:
         return [Annotation(document, keywords, *judged) for document, keywords, judged in parts]
 
     def judge_batch(self, batch: Sequence[Document]) -> list[tuple[TechVerdict, Prediction]]:
-        return self.detector.with_classes(list(batch), self.classifier)
+        judged = self.detector.with_classes(list(batch), self.classifier)
+        if not self.corrections:
+            return judged
+        return [self._corrected(d, *guesses) for d, guesses in zip(batch, judged, strict=True)]
+
+    def _corrected(
+        self, document: Document, verdict: TechVerdict, prediction: Prediction
+    ) -> tuple[TechVerdict, Prediction]:
+        """A model that has learned a correction may still disagree with it."""
+        label = self._corrected_labels.get((document.id, document.title, document.text))
+        if not label:
+            return verdict, prediction
+        if (is_tech := self.tech_of(label)) is not None:
+            verdict = TechVerdict(document.id, is_tech, float(is_tech))
+        return verdict, Prediction(document.id, label, 1.0)
+
+    @cached_property
+    def _corrected_labels(self) -> dict[tuple[str, str, str], str | None]:
+        return {(d.id, d.title, d.text): d.label for d in self.corrections}
+
+
+def _spellings(classifier: Classifier) -> dict[str, str]:
+    return spellings(classifier.labels, classifier.model.origin)
 
 
 def _taught(classifier: Classifier, lessons: Sequence[Document]) -> Classifier:
+    if lessons:
+        from yaodian.categories.learning import has_words
+
+        # A post of emoji can be corrected too, though it teaches nothing.
+        lessons = list(filter(has_words, lessons))
     return classifier.copy().update(lessons) if lessons else classifier
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from yaodian.library import Library
+from yaodian.pipeline import Settings
 from yaodian.report import Report, contents
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -83,7 +84,10 @@ def test_a_library_brings_its_corrections(report, tmp_path):
     with Library(tmp_path / "news.db", create=True) as library:
         library.add([{"id": "a", "text": CHIP}])
         library.label("a", "半导体")
-    assert report(tmp_path / "news.db")["documents"][0]["label"] == "半导体"
+        library.configure(Settings.load(stop=["光刻机", "芯片"]))
+    for name in "news.db", "*.db":
+        [row] = report(tmp_path / name)["documents"]
+        assert row["label"] == "半导体" and "芯片" not in "".join(row["keywords"])
 
 
 def test_a_tight_budget_shortens_texts_and_then_drops_documents(monkeypatch):
@@ -120,3 +124,25 @@ def test_a_bad_output_is_refused(cli, tmp_path, output, cause):
     result = cli("report", tmp_path / "page.html", "-o", tmp_path / output)
     assert result.status == 2 and cause in result.err
     assert (tmp_path / "page.html").read_text() == "<p>saved</p>"
+
+
+def test_a_correction_decides_the_technology_share_whatever_the_options(report, tmp_path):
+    path, stop = tmp_path / "news.db", tmp_path / "stop.txt"
+    stop.write_text("工厂\n", "utf-8")
+    text = "国产大模型与人工智能芯片发布，处理器、光刻机和操作系统同步升级，云计算算力翻倍。"
+    with Library(path, create=True) as library:
+        library.add([{"id": "a", "text": text * 8}, {"id": "b", "text": "🎉"}])
+        library.label("a", "社会")
+        assert Report(library, library.pipeline()).data["tech"]["count"] == 0
+        library.label("b", "科技")
+    for options in (), ("--stop", stop), ("--keep-labels", "--stop", stop):
+        rows = report(path, *options)["documents"]
+        assert [(row["label"], "tech" in row) for row in rows] == [("社会", False), ("科技", True)]
+
+
+def test_spellings_of_one_label_are_one_category():
+    labels = "tech", "Tech", "Tech", "體育 / 籃球", "体育/篮球", "体育/篮球", "体育/篮球"
+    made = Report([{"text": CHIP, "label": label} for label in labels], keep_labels=True)
+    counts = [(category["label"], category["count"]) for category in made.data["categories"]]
+    assert counts == [("体育/篮球", 4), ("Tech", 3)]
+    assert tuple(record["label"] for _, record in made.results()) == labels
