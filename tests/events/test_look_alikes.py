@@ -39,6 +39,15 @@ def test_the_same_words_within_a_day_are_one_event():
     assert groups(updates + chatter(100, 288)) == [[update.id for update in updates]]
 
 
+def test_greetings_are_not_joined_by_their_set_phrases():
+    sayings = ["春风不赶路", "心里有热爱", "窗外有鸟鸣"]
+    posts = [
+        post(f"{week}", f"{saying}。今天多云，20到27℃，注意防晒。早安！", 168 * week)
+        for week, saying in enumerate(sayings)
+    ]
+    assert groups(posts + chatter(10, 400)) == [["0"], ["1"], ["2"]]
+
+
 def test_one_kind_of_happening_in_three_places_is_three_events():
     wordings = [
         "【{0}学校开学时间确定】{0}学校下周开学",

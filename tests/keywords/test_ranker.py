@@ -148,6 +148,13 @@ def test_boosting_recovers_known_probabilities():
     assert np.abs(logistic(log_odds(trees, rows)) - truth).mean() < 0.03
 
 
+def test_numbers_in_words_are_no_keywords_but_names_made_of_them_are():
+    text = "两会期间，4号线推出三款车票，客流达两百万，增长百分之二十六，造价30万欧。"
+    found = {keyword.text for keyword in KeywordExtractor().extract(text, k=50)}
+    assert "两会" in found
+    assert not found & {"号线", "三款", "两百万", "百分之二十", "万欧"}
+
+
 def test_parts_of_counts_and_of_model_names_are_no_keywords():
     text = "砚舟科技发布iPhone 15 Pro配件，销量涨了3倍，收到20例投诉。"
     found = [keyword.text for keyword in KeywordExtractor().extract(text, k=50)]

@@ -18,7 +18,7 @@ from yaodian.events.fit import centrality
 from yaodian.events.labels import members_of
 from yaodian.events.markup import with_headings
 from yaodian.events.paper import Paper
-from yaodian.events.standing import StandingTags
+from yaodian.events.standing import StandingTags, greetings_by_day
 from yaodian.events.timeline import influence, seconds_of
 from yaodian.formats import as_documents, field_text
 from yaodian.kernels import Doubles, Ints
@@ -146,7 +146,7 @@ def _cluster(
     if paper:
         labels = paper.cluster(posts, seconds, granularity, analyzer)
     else:
-        labels = auto.cluster(contents, seconds, granularity)
+        labels = greetings_by_day(auto.cluster(contents, seconds, granularity), posts, seconds)
     return plain, labels, centrality(contents.words, labels).clip(min=0)
 
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from yaodian.document import Document
+from yaodian.events.labels import subdivided
 from yaodian.events.markup import TAG, has_tags, name_of, tags_in
 from yaodian.events.timeline import DAY
-from yaodian.kernels import Doubles
+from yaodian.kernels import Doubles, Ints
 
 _GREETING = re.compile(r"早安|午安|晚安|早上好|夜[读讀]|[Gg]ood (?:[Mm]orning|[Nn]ight)")
 FEWEST_USES = 4
@@ -53,6 +54,14 @@ class StandingTags:
             return f"【{self._blank(name, author)}】" if tag[2] else tag[0]
 
         return TAG.sub(blank, text)
+
+
+def greetings_by_day(labels: Ints, posts: Sequence[Document], seconds: Doubles) -> Ints:
+    """An event of nothing but greetings is a column's set phrases, so each day stands apart."""
+    greets = np.array([_GREETING.search(post.text) is not None for post in posts])
+    is_column = np.bincount(labels, ~greets) == 0
+    day = np.unique(np.floor(seconds / DAY), return_inverse=True)[1]
+    return subdivided(labels, day * is_column[labels])
 
 
 def _all_tags(text: str) -> set[str]:

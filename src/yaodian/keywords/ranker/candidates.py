@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yaodian.kernels import Bools, Bytes, Flags, Ints, inner, kernel
+from yaodian.kernels import Bools, Bytes, Chars, Flags, Ints, inner, kernel, wide
 from yaodian.keywords.phrases import Phrases, find_phrases, may_follow
 from yaodian.text import Analysis
 from yaodian.text.tags import (
@@ -38,6 +38,8 @@ LONGEST_HEADLINE = 40  # tokens
 # A phrase with a stop word inside (Game of Thrones) is a candidate only this early in the text, in
 # the headline, or in capitals. Elsewhere such phrases are most of the work and almost never tags.
 LOOSE_OPENING = 80  # tokens
+_NUMERALS = tuple(map(ord, "一二两三四五六七八九十廿百千万亿第几数"))
+_AFTER_DIGITS = tuple(map(ord, "万亿余号岁"))
 
 
 class Candidates(NamedTuple):
@@ -50,7 +52,8 @@ def find_candidates(analysis: Analysis) -> Candidates:
     analysis = analysis._replace(tag=analysis.tag.copy(), flags=analysis.flags.copy())
     _mark_headlines(analysis.tokens, analysis.doc_token)
     goes_on = _continues_a_name(analysis.tokens, analysis.doc_token, analysis.is_chinese)
-    phrases = find_phrases(analysis, *_spans(analysis.tokens, analysis.doc_token, goes_on))
+    spans = _spans(analysis.chars, analysis.tokens, analysis.doc_token, goes_on)
+    phrases = find_phrases(analysis, *spans)
     # No training text has user words, so they pass as names.
     is_users = analysis.tag == USER_WORD
     analysis.tag[is_users] = NAME
@@ -73,7 +76,9 @@ def _mark_headlines(tokens: Tokens, doc_token: Ints) -> None:
 
 
 @kernel
-def _spans(tokens: Tokens, doc_token: Ints, continues_name: Bools) -> tuple[Ints, Ints]:
+def _spans(
+    chars: Chars, tokens: Tokens, doc_token: Ints, continues_name: Bools
+) -> tuple[Ints, Ints]:
     start, end, _, _, tag, flags = tokens
     firsts = np.empty(len(tag) * MOST_WORDS, np.int32)
     lasts = np.empty(len(tag) * MOST_WORDS, np.int32)
@@ -90,7 +95,7 @@ def _spans(tokens: Tokens, doc_token: Ints, continues_name: Bools) -> tuple[Ints
                     # 春晚 is a topic though tagged as a time; the 亿元 of 3亿元 is only a unit.
                     is_counted = NUMBER in (tag[first], tag[first - 1])
                     has_substance |= tag[last] < TIME or (last == first and not is_counted)
-                    is_whole = first == last or not _is_part_of_a_count(tokens, first, last)
+                    is_whole = not _is_count(chars, tokens, first, last)
                     is_whole &= not continues_name[last + 1]
                     firsts[found], lasts[found] = first, last
                     found += has_substance and is_whole and (size > 1 or tag[last] <= WORK)
@@ -102,9 +107,15 @@ def _spans(tokens: Tokens, doc_token: Ints, continues_name: Bools) -> tuple[Ints
 
 
 @inner
-def _is_part_of_a_count(tokens: Tokens, first: int, last: int) -> bool:
-    """20例, the 例确诊 of 20例确诊 and the 涨了3 of 涨了3倍; but not 3D电影 or 小米9."""
+def _is_count(chars: Chars, tokens: Tokens, first: int, last: int) -> bool:
+    """Or a piece of one: 两百万, 20例, the 例确诊 of 20例确诊, the 万欧 of 30万欧 and
+    the 涨了3 of 涨了3倍; but not 3D电影 or 小米9."""
     start, end, _, _, tag, flags = tokens
+    opening = wide(chars[start[first]])
+    if tag[first - 1] == NUMBER and tag[first] > WORK and opening in _AFTER_DIGITS:
+        return not flags[first] & SPACED
+    if first == last:
+        return tag[first] == MEASURE and opening in _NUMERALS
     if tag[last] == NUMBER and (tag[last - 1] > ADJECTIVE or tag[last + 1] == MEASURE):
         return True
     if tag[first] == NUMBER:
