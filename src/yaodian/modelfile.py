@@ -74,10 +74,11 @@ def read_model_bytes(path: str | os.PathLike[str]) -> bytes:
     return file.read_bytes()
 
 
-def is_model_file(path: Path) -> bool:
-    """Whether it starts as our models do. The rest may be damaged."""
+def is_model_file(path: Path, kind: str) -> bool:
+    """Whether it starts as our models of that kind do. The rest may be damaged."""
+    opening = json.dumps(json.dumps({"kind": kind})).removesuffix('}"')
     with path.open("rb") as file:
-        return f'"__metadata__":{{"{_HEADER}"'.encode() in file.read(64)
+        return f'"__metadata__":{{"{_HEADER}":{opening}'.encode() in file.read(128)
 
 
 def load_model(path: str | os.PathLike[str], kind: str, newest_version: int) -> ModelFile:

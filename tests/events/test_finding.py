@@ -62,6 +62,11 @@ def test_reposts_go_with_their_original_however_late():
     assert groups(posts) == [["a", "b", "c"], ["d", "e"]]
 
 
+def test_bare_reposts_of_different_absent_posts_stay_apart():
+    posts = [post(id, "转发微博", 1, repost_of=of) for id, of in ("ax", "by", "cx")]
+    assert groups(posts) == [["a", "c"], ["b"]]
+
+
 def test_a_slow_timeline_and_its_standing_hashtag():
     labelled = [replace(entry, event=entry.event or entry.id) for entry in DIARY]
     scores = evaluate_events(labelled)

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -140,4 +141,12 @@ def test_a_model_never_replaces_a_file_that_is_no_model(cli, tmp_path, kind):
     """As in `train classifier --model *.csv`, where the model's own name is forgotten."""
     run = cli("train", kind, "--model", "a.csv", "a.jsonl")
     assert (run.status, (tmp_path / "a.csv").read_text("utf-8")) == (2, "id,story\n1,花展\n")
-    assert "a.csv exists and is not a model" in run.err
+    assert f"a.csv exists and is not a {kind.removesuffix('s')} model" in run.err
+
+
+def test_a_model_replaces_only_one_of_its_own_kind(cli, tmp_path):
+    news, model = Path(__file__).parents[2] / "examples/news.jsonl", tmp_path / "desk.model"
+    assert [cli("train", "classifier", news, "--model", model).status for _ in "12"] == [0, 0]
+    trained = model.read_bytes()
+    assert cli("train", "keywords", news, "--model", model).status == 2
+    assert model.read_bytes() == trained

@@ -140,7 +140,7 @@ def train(
 ) -> None:
     """Train a classifier on documents that have a `label`, which may be `parent/child`."""
     output.check_not_among(inputs)
-    check_model_destination(model, inputs)
+    check_model_destination(model, "classifier", inputs)
     classifier = Classifier.train(
         inputs.documents(truth="label"),
         method,
@@ -178,7 +178,7 @@ def update(
     workers: Workers = None,
 ) -> None:
     """Teach a classifier from corrected documents, new classes too."""
-    check_model_destination(model, inputs)
+    check_model_destination(model, "classifier", inputs)
     if taxonomy and sections:
         raise OptionError("--taxonomy and --sections each start a model; give only one")
     is_new = taxonomy or sections

@@ -116,7 +116,7 @@ def train(
     from yaodian.keywords.matching import tagged_only
 
     output.check_not_among(inputs)
-    check_model_destination(model, inputs)
+    check_model_destination(model, "keyword", inputs)
     documents = tagged_only(inputs.documents(truth="keywords"))
     analyzer = KeywordExtractor(**lists.given()).analyzer
     train_ranker(documents, analyzer).save(model)

@@ -79,7 +79,7 @@ class Output:
             _print(records)
 
 
-def check_model_destination(model: Path, inputs: Inputs) -> None:
+def check_model_destination(model: Path, kind: str, inputs: Inputs) -> None:
     """Before the training, not after it."""
     from yaodian.modelfile import is_model_file
 
@@ -88,8 +88,8 @@ def check_model_destination(model: Path, inputs: Inputs) -> None:
         raise OptionError(
             f"a model cannot be saved as {model}; name a file in a folder that exists"
         )
-    if model.exists() and model.stat().st_size and not is_model_file(model):
-        raise OptionError(f"{model} exists and is not a model; give --model another name")
+    if model.exists() and model.stat().st_size and not is_model_file(model, kind):
+        raise OptionError(f"{model} exists and is not a {kind} model; give --model another name")
 
 
 def _with_opening(document: Document, record: Record) -> Record:

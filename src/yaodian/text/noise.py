@@ -83,6 +83,8 @@ _MARKUP = (
         # An unlisted one is known by its place: no text runs on from it, as from [华为]发布.
         rf"|\[(?=[a-z]{{0,4}}{_HAN})\w{{1,7}}\](?=[\s\[,。!?#@])",
     ),
+    # What Weibo writes for a repost with no comment.
+    _rule("转发微博", r"^转发微博[。.]?(?=\s*?(?:\n|//))"),
     _rule("<", rf"</?(?:{_HTML_TAGS})(?: [a-z-]{{1,20}}=[^<>\n]{{0,500}}| )?/?>", 0, 530),
     _rule("&", r"&(?:nbsp|quot|amp|lt|gt|[lr][sd]quo|[mn]dash|hellip|#[0-9]{2,5});"),
 )
