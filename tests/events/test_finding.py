@@ -150,3 +150,7 @@ def test_per_post_keeps_rows_and_names_a_bad_time(cli, tmp_path):
     assert "placed by their words: 3" in messages
     rows = csv.DictReader(result.read_text("utf-8-sig").splitlines())
     assert [(row["note"], row["event"]) for row in rows] == [("x", "2"), ("y", "1"), ("z", "1")]
+    records = cli("events", path, "--per-post").records
+    assert [(r["text"][:2], r["note"], r["event"]) for r in records] == [
+        ("新书", "x", 2), ("大桥", "y", 1), ("大桥", "z", 1),
+    ]  # fmt: skip

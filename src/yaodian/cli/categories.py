@@ -10,11 +10,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from yaodian import formats
 from yaodian.categories import Classifier, TechDetector, Topic, find_topics
 from yaodian.cli.cluster import Cluster, shows_documents
 from yaodian.cli.inputs import Inputs
-from yaodian.cli.outputs import Output, Record, Workers, check_model_destination
+from yaodian.cli.outputs import Output, Record, Workers, check_model_destination, with_document
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.evaluation import categories as evaluation
@@ -71,7 +70,10 @@ def tech(
         documents, asked = tee(stream)
         verdicts = detector.predict_many(asked, threads, explain=explain)
         return (
-            (document, verdict.to_record() if is_bare else _whole(document, verdict.to_record()))
+            (
+                document,
+                verdict.to_record() if is_bare else with_document(document, verdict.to_record()),
+            )
             for document, verdict in zip(documents, verdicts, strict=True)
             if verdict.tech or not only
         )
@@ -226,19 +228,7 @@ def _labelled_by_topic(
         number = numbers.get(at)
         name = found[number - 1].name if number else None
         record = {"id": document.id, "label": name, "topic": number}
-        yield document, record if is_bare else _whole(document, record)
-
-
-def _whole(document: Document, record: Record) -> Record:
-    """A result that can be read again as a document. A table has the document's columns anyway."""
-    whole = formats.to_record(document)
-    for name, value in record.items():
-        kept_as = name
-        while kept_as in whole:
-            kept_as = f"original_{kept_as}"
-        if whole.get(name, value) != value:
-            whole[kept_as] = whole[name]
-    return {**whole, **record}
+        yield document, record if is_bare else with_document(document, record)
 
 
 def _is_terminal(output: Output) -> bool:

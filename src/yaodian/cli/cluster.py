@@ -103,7 +103,7 @@ class Cluster:
         from yaodian.cluster.events import find_grouped_events
 
         with self._run(inputs, output, name_odd_cells=True) as run:
-            yield find_grouped_events(run, find, by, per_post and shows_documents(output))
+            yield find_grouped_events(run, find, by, per_post)
 
     @contextmanager
     def _run(

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from yaodian.cli.cluster import Cluster
+from yaodian.cli.cluster import Cluster, shows_documents
 from yaodian.cli.inputs import Inputs
 from yaodian.cli.keywords import WordLists
-from yaodian.cli.outputs import Output, Workers
+from yaodian.cli.outputs import Output, Record, Workers, with_document
 from yaodian.document import Document
 from yaodian.errors import OptionError
 from yaodian.events import Event, Order, Paper, find_events, in_order
@@ -110,28 +110,26 @@ def events(
 
     with cluster.events(find, grouping.by, inputs, output, per_post) as found:
         if per_post:
-            output.write_results(_in_input_order(found), inputs)
+            output.write_results(_in_input_order(found, shows_documents(output)), inputs)
         else:
             listed = in_order((event for event in found if len(event.posts) >= min_posts), sort)
             output.write_records((event.to_record() for event in listed), inputs)
 
 
-def _in_input_order(found: Iterable[Event]) -> Iterator[tuple[Document, dict[str, Any]]]:
+def _in_input_order(found: Iterable[Event], is_bare: bool) -> Iterator[tuple[Document, Record]]:
     places = {
         at: (post, event)
         for event in found
         for at, post in zip(event.positions, event.posts, strict=True)
     }
     for post, event in map(places.__getitem__, range(len(places))):
-        yield (
-            post,
-            {
-                "id": post.id,
-                "event": event.event,
-                "event_title": event.title,
-                "event_posts": len(event.posts),
-            },
-        )
+        record = {
+            "id": post.id,
+            "event": event.event,
+            "event_title": event.title,
+            "event_posts": len(event.posts),
+        }
+        yield post, record if is_bare else with_document(post, record)
 
 
 def evaluate(

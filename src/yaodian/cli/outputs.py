@@ -92,6 +92,18 @@ def check_model_destination(model: Path, kind: str, inputs: Inputs) -> None:
         raise OptionError(f"{model} exists and is not a {kind} model; give --model another name")
 
 
+def with_document(document: Document, record: Record) -> Record:
+    """A result that can be read again as a document. A table has the document's columns anyway."""
+    whole = formats.to_record(document)
+    for name, value in record.items():
+        kept_as = name
+        while kept_as in whole:
+            kept_as = f"original_{kept_as}"
+        if whole.get(name, value) != value:
+            whole[kept_as] = whole[name]
+    return {**whole, **record}
+
+
 def _with_opening(document: Document, record: Record) -> Record:
     """On a terminal, an id alone does not say which document a result is about."""
     if "title" in record or "text" in record:
