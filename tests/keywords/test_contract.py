@@ -123,3 +123,25 @@ def test_only_house_tags_are_returned_under_their_names(method):
         ("北大", "北京大学"),
         ("solar panels", "Solar power"),
     }
+
+
+def test_a_listed_acronym_is_not_the_small_word_that_it_spells(method):
+    extractor = KeywordExtractor(method, tags=["United States, US", "WHO"])
+    (found,) = extractor.extract("The US told us who won.")
+    assert (found.text, found.canonical, found.spans) == ("US", "United States", (("text", 4, 6),))
+    assert [k.text for k in KeywordExtractor(method, tags=["IT"]).extract("他做it外包")] == ["it"]
+
+
+def test_synonyms_of_a_tag_come_under_its_house_name(method):
+    extractor = KeywordExtractor(method, tags=["北京大学, 北大"], synonyms=["PKU, 北大, 燕园"])
+    (found,) = extractor.extract("燕园很美。pku很大。北大很老。")
+    assert (found.canonical, found.count) == ("北京大学", 3)
+
+
+def test_a_stopped_preferred_name_takes_its_synonyms_with_it(method):
+    def names(stop):
+        extractor = KeywordExtractor(method, stop=[stop], synonyms=["北京大学, 北大, 燕园"])
+        return {keyword.name for keyword in extractor.extract("北大。图书馆。")}
+
+    assert names("北京大学") == {"图书馆"}
+    assert names("燕园") == {"北京大学", "图书馆"}

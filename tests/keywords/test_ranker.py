@@ -85,6 +85,13 @@ def test_training_learns_favourites_and_implied_tags(trained):
     assert all(STORY[start:end] == tag.text for _, start, end in tag.spans)
 
 
+def test_implied_tags_obey_the_word_lists(trained):
+    assert "东部联赛" not in names(STORY, method=trained, stop=["东部联赛"])
+    assert "东联" in names(STORY, method=trained, synonyms=["东联, 东部联赛"])
+    for story in (STORY, f"{STORY}东联下周继续。"):
+        assert names(story, method=trained, tags=["东联, 东部联赛"]) == ["东联"]
+
+
 def test_training_is_deterministic_and_survives_saving(trained, tmp_path):
     train_ranker(newsroom(60)).save(tmp_path / "desk.model")
     assert (tmp_path / "desk.model").read_bytes() == trained.to_bytes()

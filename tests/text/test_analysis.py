@@ -47,8 +47,15 @@ def key(text, **options):
         ("Try GPT-4.Then stop", "Try|GPT-4|Then|stop"),
         ("a café in the U.S. isn’t O'Neil's", "a|café|in|the|U.S.|isn’t|O'Neil|'s"),
         ("埃隆·马斯克和卡玛拉·哈里斯", "埃隆·马斯克|和|卡玛拉·哈里斯"),
+        ("J·K·罗琳来了", "J·K·罗琳|来|了"),
+        ("查理·芒格和大衛·貝克漢姆", "查理·芒格|和|大衛·貝克漢姆"),
+        ("专访·马斯克", "专访|马斯克"),
+        ("用C++20写H.264", "用|C++20|写|H.264"),
+        ("It ended.20 left", "It|ended|20|left"),
+        ("soft\u200b\u200dware\u200b\u200b kit", "soft\u200b\u200dware|kit"),
         ("时政·要闻", "时政|要闻"),
         ("读《我们的村庄2》", "读|我们的村庄2"),
+        ("读《……》和《1984》", "读|和|1984"),
         ("#维生素C#有用", "维生素|C|有用"),
         ("Galaxy S10+ 和IP68+充电", "Galaxy|S10+|和|IP68|充电"),
         ("90后爱旅行", "90后|爱|旅行"),
@@ -72,6 +79,14 @@ def test_words_and_names_stay_whole(text, expected):
         ("caches", "cache"),
         ("viruses", "virus"),
         ("GPUs", "GPU"),
+        ("gpus", "GPUs"),
+        ("taxis", "taxi"),
+        ("Israelis", "Israeli"),
+        ("menus", "menu"),
+        ("ads", "ad"),
+        ("gases", "gas"),
+        ("lenses", "lens"),
+        ("biases", "bias"),
         ("EVs", "EV"),
         ("芯\u200b片", "芯片"),
     ],
@@ -82,7 +97,16 @@ def test_variants_share_a_key(one, other):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("news", "new"), ("C++", "C"), ("class", "clas"), ("use", "us"), ("gas", "ga")],
+    [
+        ("news", "new"),
+        ("C++", "C"),
+        ("class", "clas"),
+        ("use", "us"),
+        ("gas", "ga"),
+        ("Julie", "July"),
+        ("Marie", "Mary"),
+        ("HTTPS", "HTTP"),
+    ],
 )
 def test_different_words_do_not(one, other):
     assert key(one) != key(other)
@@ -104,6 +128,7 @@ def test_english_parts_of_speech():
         ("heat pump", "two heat pumps", "two|heat pumps"),
         ("云岫智算 20 nt", "雲岫智算上市", "雲岫智算|上市"),
         ("云岫智算 nt", "云岫智算上市", "云岫智算|上市"),
+        ("river post nt", "the River Post", "the|River Post"),
         ("Mate 60", "等Mate 60", "等|Mate 60"),
         ("中国", "发展中国家", "发展中国家"),
         ("therapist", "the rapist", "the|rapist"),
@@ -185,3 +210,8 @@ def test_lists_typed_on_one_line():
 @pytest.mark.parametrize("group", ["人工智能；AI", "人工智能;AI", "#人工智能#,#AI"])
 def test_synonyms_as_people_type_them(group):
     assert key("AI", synonyms=[group]) == key("人工智能", synonyms=[group])
+
+
+def test_an_invisible_entry_joins_no_groups():
+    groups = ["\u200b,湿地", "\u200b,候鸟"]
+    assert key("湿地", synonyms=groups) != key("候鸟", synonyms=groups)

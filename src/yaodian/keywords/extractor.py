@@ -19,13 +19,13 @@ from yaodian.kernels import Ints, Keys
 from yaodian.keywords.keyword import KeyPhrase, Keyword
 from yaodian.keywords.method import LearnsFromCollection, Method
 from yaodian.keywords.rake import RakeMean
-from yaodian.keywords.ranker.ranking import Model
+from yaodian.keywords.ranker.ranking import Model, Ranker
 from yaodian.keywords.registry import find_method
 from yaodian.keywords.selection import best_first, make_keywords
 from yaodian.keywords.tally import Tally
 from yaodian.text import Analysis, Analyzer, Groups, WordList
 from yaodian.text.tags import STANDS_ALONE
-from yaodian.text.vocabulary import name_groups
+from yaodian.text.vocabulary import name_groups, under_house_names
 
 Count = int | Literal["auto"]
 Group = TypeVar("Group", bound=Hashable)
@@ -61,8 +61,10 @@ class KeywordExtractor:
         tag_groups = [] if tags is None else name_groups(tags, "tags")
         if tags is not None and not tag_groups:
             raise OptionError("the tag list is empty; put one tag on each line")
-        groups = [*tag_groups, *name_groups(synonyms, "synonyms")]
+        groups = [*tag_groups, *under_house_names(name_groups(synonyms, "synonyms"), tag_groups)]
         self.analyzer = Analyzer(words=words, stop=stop, default_stop=default_stop, synonyms=groups)
+        if isinstance(self.method, Ranker):
+            self.method = self.method.following(self.analyzer)
         self._names = self.analyzer.preferred_names
         house_names = {group[0] for group in tag_groups}
         self._tag_keys = np.array(

@@ -20,6 +20,7 @@ from yaodian.text.tags import (
     NAME,
     NUMBER,
     PLURAL,
+    PRONOUN,
     STOP,
     UNIT,
     USER_STOP,
@@ -36,6 +37,9 @@ from yaodian.text.vocabulary import (
     name_groups,
     word_list,
 )
+
+# Of those that spell a stop word.
+LONGEST_ACRONYM = 3
 
 
 class Analysis(NamedTuple):
@@ -98,7 +102,7 @@ class Analyzer:
         doc_token = tokens.start.searchsorted(text.doc_start).astype(np.int32)
         idf = _describe(tokens, doc_token, text.body_start, lexicon.words, self._default_stop)
         if len(self._vocabulary.key) or len(self._vocabulary.stop_is_plural):
-            _apply_vocabulary(tokens, self._vocabulary)
+            _apply_vocabulary(tokens, self._vocabulary, lexicon.words, self._default_stop)
         return Analysis(text, doc_token, *tokens, idf)
 
 
@@ -125,7 +129,9 @@ def _describe(
                 continue
             entry = look_up(words.trie, tokens.key[at])[0]
             if words.rows[entry, IS_STOP] and _is_acronym(tokens, at):
-                entry, tokens.tag[at] = NO_ENTRY, NAME
+                entry = NO_ENTRY
+                if tokens.tag[at] > WORK:
+                    tokens.tag[at] = NAME
             idf[at] = words.rows[entry, IDF] * STEP
             is_stop = default_stop and words.rows[entry, IS_STOP] and tokens.tag[at] > WORK
             tokens.flags[at] |= STOP * is_stop
@@ -148,12 +154,14 @@ def _mainly_chinese(tag: Bytes, flags: Flags, doc_token: Ints) -> Bools:
 def _is_acronym(tokens: Tokens, at: int) -> bool:
     """US, IT and WHO are no stop words, unless the words round them are shouted too."""
     flags = tokens.flags
-    is_short = tokens.end[at] - tokens.start[at] <= 3
+    is_short = tokens.end[at] - tokens.start[at] <= LONGEST_ACRONYM
     return is_short and flags[at] & ~flags[at - 1] & ~flags[at + 1] & ALL_CAPITALS != 0
 
 
 @kernel
-def _apply_vocabulary(tokens: Tokens, vocabulary: Vocabulary) -> None:
+def _apply_vocabulary(
+    tokens: Tokens, vocabulary: Vocabulary, words: Words, default_stop: bool
+) -> None:
     """Flags the user's stop words and phrases, then gives synonyms one key."""
     for at in range(len(tokens.key)):
         key, longer, last = 0, True, at
@@ -167,5 +175,20 @@ def _apply_vocabulary(tokens: Tokens, vocabulary: Vocabulary) -> None:
                     tokens.flags[inside] |= STOP | USER_STOP
         if tokens.tag[at] == USER_WORD:
             entry = look_up(vocabulary.words, tokens.key[at])[0]
-            if entry != NO_ENTRY:
+            if entry == NO_ENTRY:
+                continue
+            if vocabulary.in_capitals[entry] and _is_small_word(tokens, at, words):
+                tokens.tag[at] = PRONOUN
+                tokens.flags[at] |= STOP * default_stop
+            else:
                 tokens.key[at], tokens.scale[at] = vocabulary.key[entry], vocabulary.scale[entry]
+
+
+@inner
+def _is_small_word(tokens: Tokens, at: int, words: Words) -> bool:
+    """The us, it and who of an English sentence, which a listed US, IT or WHO does not mean."""
+    flags = tokens.flags
+    if tokens.end[at] - tokens.start[at] > LONGEST_ACRONYM or flags[at] & ALL_CAPITALS:
+        return False
+    is_stop = words.rows[look_up(words.trie, tokens.key[at])[0], IS_STOP] != 0
+    return is_stop and (flags[at - 1] | flags[at + 1]) & LATIN != 0

@@ -21,9 +21,18 @@ def _packed_all(words: str) -> tuple[int, ...]:
 
 _DOTTED_ENDINGS = np.array(_packed_all("js net com org io ai cn py"))
 _ABBREVIATIONS = np.array(_packed_all("mr mrs ms dr prof st jr vs fig eq gen sen gov lt col mt"))
-_NOT_PLURALS = np.array(_packed_all("news aids sars mars means goods arms odds windows"))
+_NOT_PLURALS = np.array(_packed_all("news aids sars mars means goods arms odds windows https"))
+# Plurals that look like singulars, and those of singulars that look like plurals. A longer word is
+# listed by its last seven letters.
+_HIDDEN_PLURALS = np.array(
+    _packed_all("ads apis cpus gpus menus gurus bureaus taxis skis emojis rabbis iraqis saudis")
+    + _packed_all("houthis sraelis istanis sunamis")
+)
+_PLURALS_IN_ES = np.array(_packed_all("gases lenses biases aliases atlases anvases"))
+# Movie takes the key of movies, which ends in y. These would then be July and Mary.
+_JULIE, _MARIE = _packed_all("julie marie")
 _NET, _S = _packed("net"), _packed("s")
-_IE, _SS, _US, _IS = _packed_all("ie ss us is")
+_IE, _SS, _US, _IS, _SES = _packed_all("ie ss us is ses")
 # Endings whose e is dropped, so that box/boxes and cache/caches each come to one key.
 _XE, _OE, _ZE, _CHE, _SHE, _SSE, _USE = _packed_all("xe oe ze che she sse use")
 
@@ -62,8 +71,8 @@ def _connects(chars: Chars, kinds: Bytes, at: int) -> bool:
     """Whether the symbol between two letters or digits is part of the word."""
     symbol, before, after = chars[at], kinds[at - 1], kinds[at + 1]
     if symbol == ord("."):
-        if before == DIGIT and after == DIGIT:
-            return True
+        if after == DIGIT:
+            return before == DIGIT or (before == UPPER and _is_initial(kinds, at - 1))
         initials = _is_initial(kinds, at - 1) and _is_initial(kinds, at + 1)
         return initials or _among(_letters_at(chars, kinds, at + 1), _DOTTED_ENDINGS)
     if symbol == ord("'"):
@@ -75,15 +84,22 @@ def _connects(chars: Chars, kinds: Bytes, at: int) -> bool:
 
 @inner
 def word_end(chars: Chars, kinds: Bytes, start: int, in_hashtag: bool) -> int:
-    """Keeps GPT-4, AT&T, Node.js, U.S., don't, C++ and C# whole, and leaves 's out."""
+    """Keeps GPT-4, AT&T, Node.js, U.S., H.264, don't, C++20 and C# whole, and leaves 's out."""
     at = start + 1
     dotted = False
     while True:
         if kinds[at] >= DIGIT:
             at += 1
+        elif kinds[at] == INVISIBLE:
+            visible = at + 1
+            while kinds[visible] == INVISIBLE:
+                visible += 1
+            if kinds[visible] < DIGIT:
+                break
+            at = visible
         elif at + 1 == len(chars) or kinds[at + 1] < DIGIT:
             break
-        elif kinds[at] == INVISIBLE or _connects(chars, kinds, at):
+        elif _connects(chars, kinds, at):
             dotted |= chars[at] == ord(".")
             at += 1
         else:
@@ -94,7 +110,10 @@ def word_end(chars: Chars, kinds: Bytes, start: int, in_hashtag: bool) -> int:
         return at + 1 if is_model else at
     if chars[at] == ord("+"):
         if chars[at + 1] == ord("+"):
-            return at + 2
+            has_version = (
+                kinds[at + 2] == DIGIT and kinds[at + 3] == DIGIT and kinds[at + 4] < DIGIT
+            )
+            return at + 4 if has_version else at + 2
         return at + 1 if kinds[at + 1] < DIGIT else at
     if chars[at] == ord("#") and at == start + 1 and not in_hashtag:
         return at + 1
@@ -122,13 +141,20 @@ def word_key(chars: Chars, kinds: Bytes, start: int, end: int) -> tuple[int, int
     plural = tail & 0xFF == _S and end - start > 2
     # The s of GPUs and EVs is known by its case, and any other by the letters before it.
     if plural and not (kinds[end - 1] == LOWER and kinds[end - 2] == UPPER):
-        is_singular = tail & 0xFFFF in (_SS, _US, _IS) or _among(tail, _NOT_PLURALS)
-        plural = end - start > 3 and not is_singular
+        if end - start == 3 or tail & 0xFFFF in (_SS, _US, _IS):
+            plural = _among(tail, _HIDDEN_PLURALS)
+        elif tail & 0xFFFFFF == _SES and _among(tail, _PLURALS_IN_ES):
+            # The key of lens is that of len, since it passes for a plural; gas is too short to.
+            cut = 1 if end - start == len("gases") else 2
+            end, tail = end - cut, tail >> 8 * cut
+        else:
+            plural = not _among(tail, _NOT_PLURALS)
     if plural:
         end, tail = end - 1, tail >> 8
     pair, triple = tail & 0xFFFF, tail & 0xFFFFFF
-    ends_in_ie = end - start > 3 and pair == _IE
-    if end - start > 3 and (pair in (_IE, _XE, _OE, _ZE) or triple in (_CHE, _SHE, _SSE, _USE)):
+    ends_in_ie = end - start > 3 and pair == _IE and (plural or tail not in (_JULIE, _MARIE))
+    drops_e = pair in (_XE, _OE, _ZE) or triple in (_CHE, _SHE, _SSE, _USE)
+    if ends_in_ie or (end - start > 3 and drops_e):
         end -= 1
     key, scale, in_letters = 0, 1, False
     for at in range(start, end):

@@ -3,8 +3,10 @@
 import numpy as np
 
 from yaodian.kernels import Bools, Bytes, Chars, Floats, inner, subkernel, wide
+from yaodian.text.hashing import BASE
 from yaodian.text.lexicon import FIRST_HAN, HAN_COUNT, CharacterModel
 from yaodian.text.tags import (
+    CAPITAL,
     FOREIGN,
     LINK,
     NAME,
@@ -19,6 +21,8 @@ from yaodian.text.tokens import Tokens
 BEGIN, MIDDLE, END, SINGLE = range(4)
 LONGEST_FOREIGN_WORD = 8
 LONGEST_DOTTED_NAME = 24
+# The one common given name that is spelled with none of the usual characters for sounds.
+_DAVID = (ord("大") * BASE + ord("卫") + 2**63) % 2**64 - 2**63
 
 
 @subkernel
@@ -82,7 +86,10 @@ def join_foreign_names(chars: Chars, tokens: Tokens, foreign: Bools) -> Bools:
         if size <= LONGEST_FOREIGN_WORD and _are_fragments(tokens, at - 1, at):
             continues[at] = True
         elif key[at] == ord("·") and end[at + 1] - start[first] <= LONGEST_DOTTED_NAME:
-            continues[at] = continues[at + 1] = tag[at] == LINK and _flank_a_dot(tokens, at)
+            han = wide(chars[start[at] - 1]) - FIRST_HAN
+            after_sound = 0 <= han < HAN_COUNT and foreign[han]
+            joins = tag[at] == LINK and _flank_a_dot(tokens, at, after_sound)
+            continues[at] = continues[at + 1] = joins
         if not continues[at]:
             first = word_first = at
         elif key[at] == ord("·"):
@@ -105,13 +112,23 @@ def _is_fragment(tokens: Tokens, at: int) -> bool:
 
 
 @inner
-def _flank_a_dot(tokens: Tokens, dot: int) -> bool:
+def _is_initial(tokens: Tokens, at: int) -> bool:
+    return tokens.flags[at] & CAPITAL != 0 and tokens.end[at] - tokens.start[at] == 1
+
+
+@inner
+def _flank_a_dot(tokens: Tokens, dot: int, after_sound: bool) -> bool:
     """Tells 约翰·史密斯 from 时政·要闻, where the dot only separates."""
+    if _is_initial(tokens, dot - 1) and _is_initial(tokens, dot + 1):
+        return True
     name_like = 0
     for at in (dot - 1, dot + 1):
         tag = tokens.tag[at]
         if tokens.flags[at] & FOREIGN or tag in (PERSON, NEW_WORD):
             name_like += 2
         elif tag <= NAME or tokens.end[at] - tokens.start[at] == 1:
+            name_like += 1
+        elif at < dot and (after_sound or tokens.key[at] == _DAVID):
+            # The dictionary has given names such as 查理 and 露西 as ordinary words.
             name_like += 1
     return name_like >= 3 or (name_like == 2 and tokens.flags[dot - 1] & FOREIGN != 0)

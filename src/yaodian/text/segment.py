@@ -97,10 +97,12 @@ def _best_dictionary_word(
 
 @inner
 def _work_end(atoms: Tokens, start: int) -> int:
-    """The 》 that closes a title, or `start` if there is none near."""
+    """The 》 that closes a title, or `start` if there is none near or no word before it."""
+    has_word = False
     for at in range(start, start + LONGEST_WORK):
         if atoms.key[at] == ord("》"):
-            return at
+            return at if has_word else start
+        has_word |= atoms.tag[at] < UNIT
         if atoms.tag[at] == LINE_END or atoms.key[at] in (ord("《"), ord("\f")):
             break
     return start

@@ -19,6 +19,7 @@ from yaodian.keywords.ranker.candidates import Candidates, find_candidates
 from yaodian.keywords.ranker.model import LanguageModel
 from yaodian.keywords.ranker.tables import count_table
 from yaodian.text import Analyzer
+from yaodian.text.tags import USER_STOP
 
 FOLDS = 5
 
@@ -60,6 +61,14 @@ def keys_of(names: Sequence[str], analyzer: Analyzer) -> Iterator[int]:
         # The last two tokens are the ends of the title and of the empty text.
         first, last = analysis.doc_token[:-1], analysis.doc_token[1:] - 3
         yield from span_keys(analysis.key, analysis.scale, first, last).tolist()
+
+
+def hold_stop_words(names: Sequence[str], analyzer: Analyzer) -> Iterator[bool]:
+    """For each name, whether one of the user's stop words is in it."""
+    for batch in batches(Document(title=name) for name in names):
+        analysis = analyzer.analyze(batch)
+        is_stop = analysis.flags & USER_STOP != 0
+        yield from np.logical_or.reduceat(is_stop, analysis.doc_token[:-1]).tolist()
 
 
 def folds(fold_of: Ints) -> list[View]:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,15 @@ from yaodian.kernels import Bools, Doubles, Ints, Keys
 from yaodian.keywords.method import Method
 from yaodian.keywords.phrases import Ranking
 from yaodian.keywords.ranker.candidates import Candidates, find_candidates
+from yaodian.keywords.ranker.examples import hold_stop_words, keys_of
 from yaodian.keywords.ranker.explanation import explain
-from yaodian.keywords.ranker.implied import LEADING_PHRASES
+from yaodian.keywords.ranker.implied import LEADING_PHRASES, ImpliedTags
 from yaodian.keywords.ranker.model import LanguageModel
 from yaodian.keywords.ranker.nesting import Listed, without_repeats
 from yaodian.keywords.ranker.trees import logistic
 from yaodian.keywords.selection import best_first
 from yaodian.modelfile import BUILT_IN, pack_model, read_model_bytes, unpack_model
-from yaodian.text import Analysis
+from yaodian.text import Analysis, Analyzer
 
 LANGUAGES = ("zh", "en")
 KIND, VERSION = "keyword", 1
@@ -54,6 +56,17 @@ class Ranker(Method):
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(path) as scratch:
             scratch.write_bytes(self.to_bytes())
+
+    def following(self, analyzer: Analyzer) -> "Ranker":
+        """A ranker whose learned tags obey the analyzer's stop words, synonyms and tag list."""
+        if not any(model.implied.rules for model in self._models.values()):
+            return self
+        return Ranker(
+            {
+                language: replace(model, implied=_following(model.implied, analyzer))
+                for language, model in self._models.items()
+            }
+        )
 
     def rank(self, analysis: Analysis) -> Ranking:
         candidates = find_candidates(analysis)
@@ -117,6 +130,19 @@ def _implied(model: LanguageModel, ranking: Ranking, order: Ints) -> Ranking:
         lambda entry: {"features": [], "stands_for": rules[entry].tag},
         np.array(doc_entry, np.int32),
         model.implied.names,
+    )
+
+
+def _following(implied: ImpliedTags, analyzer: Analyzer) -> ImpliedTags:
+    names = sorted({rule.tag for rule in implied.rules})
+    key_of = dict(zip(names, keys_of(names, analyzer), strict=True))
+    stopped = set(compress(names, hold_stop_words(names, analyzer)))
+    # Any other tag keeps its key, which may come from the lists that it was trained with.
+    listed = {name: key for name, key in key_of.items() if key in analyzer.preferred_names}
+    return ImpliedTags(
+        rule._replace(tag_key=listed.get(rule.tag, rule.tag_key))
+        for rule in implied.rules
+        if rule.tag not in stopped
     )
 
 
