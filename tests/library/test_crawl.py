@@ -213,3 +213,14 @@ def test_saved_news_pages_are_taken_for_articles(shared):
     verdicts = [Layout(decode(body), "http://news.example/1").is_article() for body in bodies]
     assert len(verdicts) == 28
     assert sum(verdicts) == 28
+
+
+@pytest.mark.parametrize("spelling", ["2026-03-05 08:00:00", "Thu, 05 Mar 2026 08:00:00"])
+def test_a_feeds_time_without_a_zone_is_in_the_given_one(site, collect, path, tmp_path, spelling):
+    item = f"<item><title>快讯</title><pubDate>{spelling}</pubDate></item>"
+    site.pages["/rss"] = f'<rss version="2.0"><channel>{item}</channel></rss>'
+    saved = tmp_path / "saved.rss"
+    saved.write_text(site.pages["/rss"], "utf-8")
+    collect(f"{site.url}/rss", "--timezone", "America/New_York")
+    for [document] in read(path), read(saved, timezone="America/New_York"):
+        assert document.time.isoformat() == "2026-03-05T08:00:00-05:00"

@@ -2,7 +2,7 @@
 
 import io
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
@@ -41,7 +41,7 @@ def joined_url(base: str, link: str) -> str:
         return link
 
 
-def feed_items(text: str, url: str = "") -> list[Item]:
+def feed_items(text: str, url: str = "", timezone: str | tzinfo | None = None) -> list[Item]:
     import feedparser
 
     headers = {"content-location": url, "content-type": "application/xml; charset=utf-8"}
@@ -55,17 +55,18 @@ def feed_items(text: str, url: str = "") -> list[Item]:
         if "html" in entry.get("title_detail", {}).get("type", ""):
             title = plain_text(title)
         link = joined_url(url, entry.get("link", ""))
-        items.append(Item(link, title, _entry_time(entry), plain_text(max(markup, key=len))))
+        time = _entry_time(entry, timezone)
+        items.append(Item(link, title, time, plain_text(max(markup, key=len))))
     return items
 
 
-def _entry_time(entry: Any) -> str | None:
-    """Our parser goes first, since it keeps the offset and takes Beijing time for none."""
+def _entry_time(entry: Any, timezone: str | tzinfo | None) -> str | None:
+    """Our parser goes first, since it keeps the offset and takes `timezone` for none."""
     name = "published" if "published" in entry else "updated"
     if name not in entry:
         return None
     try:
-        return parse_time(entry[name]).isoformat()
+        return parse_time(entry[name], timezone).isoformat()
     except YaodianError:
         parts = entry.get(f"{name}_parsed")
         return parts and datetime(*parts[:5]).replace(tzinfo=UTC).isoformat()

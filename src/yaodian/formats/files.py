@@ -86,7 +86,8 @@ class FileReader:
             return [self._named(read_web_archive(read_whole(stream), reader.timezone))]
         if kind == "feed":
             self._unit = "item"
-            items = feed_items(decode(read_whole(stream, MAX_PROSE_BYTES), encoding))
+            markup = decode(read_whole(stream, MAX_PROSE_BYTES), encoding)
+            items = feed_items(markup, timezone=reader.timezone)
             return self._table(enumerate((item._asdict() for item in items), 1))
         if kind == "html table":
             self._unit = "row"

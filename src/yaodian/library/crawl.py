@@ -150,7 +150,7 @@ class Crawl:
         reply = self.fetcher.get(url, json.loads(conditions))
         if reply.is_unchanged:
             return Listing(kind, [Item(*lead) for lead in json.loads(leads)])
-        listing = read_xml_listing(reply.body, reply.url)
+        listing = read_xml_listing(reply.body, reply.url, self.reader.timezone)
         if not listing and not is_named:
             raise InputError("this is not a sitemap")
         if not listing:

@@ -1,5 +1,6 @@
 """What a URL lists: a feed's items, or a sitemap's pages."""
 
+from datetime import tzinfo
 from typing import Literal, NamedTuple
 
 from lxml import etree
@@ -25,11 +26,11 @@ class Listing(NamedTuple):
     leads: list[Item]
 
 
-def read_xml_listing(body: bytes, url: str) -> Listing | None:
+def read_xml_listing(body: bytes, url: str, timezone: str | tzinfo | None = None) -> Listing | None:
     """A feed or a sitemap, told by its root element; None for anything else."""
     _, name = xml_root(body[:_PROLOGUE_CHARS].replace(b"\0", b"").decode("latin-1"))
     if name in FEED_ROOTS:
-        return Listing("feed", feed_items(decode(body), url))
+        return Listing("feed", feed_items(decode(body), url, timezone))
     if name in _SITEMAPS:
         return Listing(_SITEMAPS[name], _sitemap_leads(without_prologue(decode(body)), url))
     return None
