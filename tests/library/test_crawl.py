@@ -215,6 +215,50 @@ def test_saved_news_pages_are_taken_for_articles(shared):
     assert sum(verdicts) == 28
 
 
+def test_a_feed_that_gave_a_notice_for_a_day_is_read_again(site, collect, path, prose):
+    first, second = (site.article(f"/{n}", f"第{n}篇报道", prose(n)) for n in (1, 2))
+    feed = site.feed("/rss", [first])
+    collect(feed)
+    site.article("/rss", "系统维护公告", "网站今晚升级，暂停访问，给您带来不便，敬请谅解。")
+    outage = collect(feed)
+    site.feed("/rss", [first, second])
+    collect(feed)
+    assert titles(path) == ["第1篇报道", "第2篇报道"]
+    assert outage.status == 2 and "no longer a feed" in outage.err
+
+
+def test_a_list_page_that_was_once_stored_as_an_article_stays_a_list(site, collect, path, prose):
+    def list_page(*numbers):
+        for n in numbers:
+            site.article(f"/{n}.html", f"第{n}篇报道", prose(n))
+        links = "".join(f'<a href="/{n}.html">澜川今天的第{n}篇报道</a>' for n in numbers)
+        return site.article("/today", "今日要闻", prose(0) + links)
+
+    url = list_page(1)
+    collect(url, "--page", "article")
+    collect(url, "--page", "list")
+    collect(list_page(1, 2))
+    assert titles(path) == ["今日要闻", "第1篇报道", "第2篇报道"]
+
+
+def test_a_withdrawn_article_is_not_the_front_page_that_it_leads_to(site, collect, path, prose):
+    site.article("/", "澜川新闻网", prose(0))
+    site.pages["/1"] = (302, {"Location": "/"}, "")
+    run = collect(site.feed("/rss", [f"{site.url}/1", site.article("/2", "第2篇报道", prose(2))]))
+    assert titles(path) == ["第2篇报道"]
+    assert run.status == 1 and f"{site.url}/1: it redirects to the front page" in run.err
+
+
+def test_again_follows_a_redirect_anew(site, collect, cli, path, prose):
+    notice = site.article("/notice", "系统维护公告", "网站今晚升级，暂停访问，敬请谅解。")
+    site.pages["/1"] = (302, {"Location": notice}, "")
+    feed = site.feed("/rss", [f"{site.url}/1"])
+    collect(feed)
+    site.article("/1", "第1篇报道", prose(1))
+    collect(feed, "--again")
+    assert titles(path) == ["系统维护公告", "第1篇报道"]
+
+
 @pytest.mark.parametrize("spelling", ["2026-03-05 08:00:00", "Thu, 05 Mar 2026 08:00:00"])
 def test_a_feeds_time_without_a_zone_is_in_the_given_one(site, collect, path, tmp_path, spelling):
     item = f"<item><title>快讯</title><pubDate>{spelling}</pubDate></item>"

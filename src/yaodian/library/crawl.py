@@ -19,7 +19,7 @@ from yaodian.library.fetching import Fetcher, FetchError, Reply, UnwantedError, 
 from yaodian.library.intake import Intake
 from yaodian.library.layout import Layout
 from yaodian.library.listings import Listing, read_xml_listing
-from yaodian.library.urls import address_of, host_of
+from yaodian.library.urls import address_of, host_of, is_front_page
 
 log = logging.getLogger("yaodian")
 
@@ -103,11 +103,16 @@ class Crawl:
 
     def _open(self, url: str) -> _Found:
         found = _Found(url)
-        if self.page != "list" and self._is_settled(url, is_named=True):
+        is_listing = self.page == "list" or (self.page == "auto" and self._has_listing(url))
+        if not is_listing and self._is_settled(url, is_named=True):
             found.known += 1
         else:
             self._list(url, found, is_named=True)
         return found
+
+    def _has_listing(self, url: str) -> bool:
+        query = "SELECT 1 FROM listings WHERE address = ?"
+        return bool(self.intake.database.rows(query, address_of(url)))
 
     def _list(self, url: str, found: _Found, is_named: bool) -> None:
         try:
@@ -153,6 +158,8 @@ class Crawl:
         listing = read_xml_listing(reply.body, reply.url, self.reader.timezone)
         if not listing and not is_named:
             raise InputError("this is not a sitemap")
+        if not listing and self.page == "auto" and kind not in (None, "list page"):
+            raise InputError(f"it gave a page and no longer a {kind}; try later, or give --page")
         if not listing:
             layout = self._layout(reply)
             # A list page stays one, even on a day when it leads with a long text.
@@ -177,7 +184,9 @@ class Crawl:
         leads_to, published, rests_until = rows[0] if rows else (None, None, 0)
         if leads_to and not self._is_in_period(published):
             return True
-        if rests_until > time.time() and not (is_named or self.intake.again):
+        if self.intake.again:  # A redirect may have led to a notice that has since come down.
+            return self.intake.has_address(address)
+        if rests_until > time.time() and not is_named:
             return True
         return any(map(self.intake.has_address, filter(None, (address, leads_to))))
 
@@ -191,6 +200,8 @@ class Crawl:
         visit = partial(_Visit, lead.url)
         try:
             reply = self.fetcher.get(lead.url)
+            if is_front_page(reply.url) and not is_front_page(lead.url):
+                raise FetchError("it redirects to the front page, so it seems gone", lasting=True)
             if is_from_feed or self._layout(reply).is_article():
                 return visit(self._article(reply, lead))
             log.info("%s is no article, so it is left out", _shown(lead.url))

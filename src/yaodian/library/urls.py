@@ -28,3 +28,7 @@ def address_of(url: str) -> str:
 def host_of(url: str | None) -> str:
     """Without www or a port; empty if there is none."""
     return re.split("[/:]", address_of(url))[0] if url and is_url(url) else ""
+
+
+def is_front_page(url: str) -> bool:
+    return bool(re.fullmatch(r"[^/]*/(?:index\.\w+)?", address_of(url)))
