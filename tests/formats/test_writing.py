@@ -178,3 +178,30 @@ def test_training_that_would_overwrite_its_input_saves_no_model(tmp_path, cli):
 def test_help_shows_no_value_after_a_switch(cli):
     shown = cli("tech", "--help").out
     assert "--only" in shown and "<bool>" not in shown
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
+def test_inputs_that_name_their_columns_differently_are_read_back(tmp_path, kind):
+    chinese, english, joined = tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / f"c.{kind}"
+    chinese.write_text("编号,标题,正文,类别,点赞数\n007,花展,今天开幕,文化,3\n", "utf-8")
+    english.write_text("id,title,text,label,likes\nb1,Derby,A draw,sport,5\n", "utf-8")
+    write_results(joined, ((document, {"length": 1}) for document in read(chinese, english)))
+    assert [(d.id, d.title, d.text, d.label, d.likes) for d in read(joined)] == [
+        ("007", "花展", "今天开幕", "文化", 3),
+        ("b1", "Derby", "A draw", "sport", 5),
+    ]
+
+
+def test_one_row_without_an_id_costs_the_others_nothing(tmp_path):
+    given, written = tmp_path / "a.csv", tmp_path / "b.csv"
+    given.write_text("编号,正文\nA7,花展开幕\n,门票售罄\n", "utf-8")
+    write_results(written, ((document, {"id": document.id}) for document in read(given)))
+    assert [document.id for document in read(written)] == ["A7", "a.csv:3"]
+
+
+def test_a_carried_column_does_not_become_a_label(tmp_path):
+    path = tmp_path / "a.csv"
+    corrected = Document(text="花展开幕", label="文化", extra={"category": "文化"})
+    guessed = Document(text="门票售罄", extra={"category": "旅游"})
+    write_results(path, [(corrected, {"length": 4}), (guessed, {"length": 4})])
+    assert [document.label for document in read(path)] == ["文化", None]

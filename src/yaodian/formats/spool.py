@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime
+from functools import lru_cache
 from typing import IO, Any
 
 from yaodian.document import Document
 from yaodian.formats.cells import flat_cell, readable_cells
+from yaodian.formats.columns import Columns, understand
 from yaodian.formats.jsonfiles import json_line, parse_line
 from yaodian.formats.records import to_record
 from yaodian.formats.reruns import PREFIX, PREVIOUS, earlier_columns, previous_cells
@@ -49,7 +51,8 @@ class Spool:
                 types = columns.get(name) or columns.setdefault(name, set())
                 if value is not None and value != "":
                     types.add(datetime if isinstance(value, datetime) else type(value))
-        self._file.write(json_line(own) + json_line(results))
+        fields = {} if document is None else _field_columns(document, own)
+        self._file.write(json_line(own) + json_line(results) + json_line(fields))
         self.count += 1
 
     def tell_of_replaced_columns(self) -> None:
@@ -83,13 +86,34 @@ class Spool:
     def rows(self) -> Iterator[list[Any]]:
         types = map(frozenset, (*self._own.values(), *self._results.values()))
         revivers = [(at, _REVIVERS[kinds]) for at, kinds in enumerate(types) if kinds in _REVIVERS]
+        table = _columns(tuple(self.header))
+        place = {name: at for at, name in enumerate(self.header)}
+        spares = {*table.spare_texts, *table.spare_times}
         self._file.seek(0)
         lines = map(parse_line, self._file)
-        for own, results in zip(lines, lines, strict=True):
+        for own, results, fields in zip(lines, lines, lines, strict=True):
             row = [*map(own.get, self._own), *map(results.get, self._results)]
             for at, revive in revivers:
                 row[at] = revive(row[at]) if row[at] else None
+            # A field is read back from one column, so a row that came with 标题 would lose its
+            # title to the `title` column of another input.
+            for field, name in fields.items():
+                read_from = table.fields.get(field, name)
+                is_lacking = read_from not in own and (read_from in self._own or field == "id")
+                if is_lacking and name not in spares and row[place[read_from]] is None:
+                    row[place[read_from]] = row[place[name]]
             yield row
+
+
+@lru_cache(maxsize=256)
+def _columns(names: tuple[str, ...]) -> Columns:
+    return understand(names, {})
+
+
+def _field_columns(document: Document, own: Mapping[str, Any]) -> dict[str, str]:
+    """The column of each field that the document has. A library's `category` is not its label."""
+    fields = _columns(tuple(own)).fields.items()
+    return {field: name for field, name in fields if getattr(document, field) not in (None, "", ())}
 
 
 def _drop_repeats(results: dict[str, Any], document: Document, own: Mapping[str, Any]) -> None:
