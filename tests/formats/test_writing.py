@@ -205,3 +205,19 @@ def test_a_carried_column_does_not_become_a_label(tmp_path):
     guessed = Document(text="门票售罄", extra={"category": "旅游"})
     write_results(path, [(corrected, {"length": 4}), (guessed, {"length": 4})])
     assert [document.label for document in read(path)] == ["文化", None]
+
+
+def test_a_second_round_keeps_the_first_original_label(tmp_path, cli):
+    header = "text,label,original_label,yaodian_label,likes,original_likes"
+    (tmp_path / "a.csv").write_text(f"{header}\n花展,二审,初审,终审,很多,不少\n", "utf-8")
+    assert cli("convert", tmp_path / "a.csv").records == [
+        {
+            "id": "a.csv:2",
+            "text": "花展",
+            "label": "终审",
+            "original_label": "初审",
+            "original_original_label": "二审",
+            "original_likes": "不少",
+            "original_original_likes": "很多",
+        }
+    ]

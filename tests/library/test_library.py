@@ -262,3 +262,10 @@ def test_a_correction_joins_the_class_that_the_classifier_takes_it_for(library):
         library.label("1", typed)
         assert library.get("1").category == category
     assert library.get("1").tech is False
+
+
+def test_own_fields_named_like_findings_are_all_kept(library):
+    library.add([{"text": "花展今天开幕", "story": "连载", "original_story": "首发"}])
+    [document] = library
+    kept = [document.extra[f"{'original_' * n}story"] for n in range(3)]
+    assert kept == [1, "首发", "连载"]

@@ -13,6 +13,7 @@ from yaodian import formats
 from yaodian.cli.inputs import Inputs
 from yaodian.document import Document
 from yaodian.errors import OptionError
+from yaodian.formats.records import original_name
 
 Record = Mapping[str, Any]
 Workers = Annotated[
@@ -96,11 +97,8 @@ def with_document(document: Document, record: Record) -> Record:
     """A result that can be read again as a document. A table has the document's columns anyway."""
     whole = formats.to_record(document)
     for name, value in record.items():
-        kept_as = name
-        while kept_as in whole:
-            kept_as = f"original_{kept_as}"
         if whole.get(name, value) != value:
-            whole[kept_as] = whole[name]
+            whole[original_name(name, whole)] = whole[name]
     return {**whole, **record}
 
 

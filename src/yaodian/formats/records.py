@@ -1,6 +1,6 @@
 """A table's rows to `Document`s, and a `Document` to a record."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -60,7 +60,7 @@ class RowConverter:
             try:
                 values[name] = convert(value)
             except ValueError:
-                self._keep_unread(name, column, value, extra)
+                self._keep_unread(name, column, row, extra)
         if plan.columns.spare_texts and not values.get("text"):
             spares = (row[column] for column in plan.columns.spare_texts)
             values["text"] = next((text for text in spares if text and type(text) is str), "")
@@ -88,7 +88,10 @@ class RowConverter:
         )
         return plan
 
-    def _keep_unread(self, name: str, column: str, value: Any, extra: dict[str, Any]) -> None:
+    def _keep_unread(
+        self, name: str, column: str, row: Mapping[str, Any], extra: dict[str, Any]
+    ) -> None:
+        value = row[column]
         wanted = "a count" if _CONVERTERS[name] is cell.as_count else "text"
         error = InputError(
             f"{column!r} holds {value!r:.60}, which is not {wanted}; "
@@ -98,7 +101,7 @@ class RowConverter:
             raise error
         if cell.is_placeholder(value):
             return
-        extra[_kept_name(column)] = value
+        extra[_kept_name(column, row)] = value
         if self.on_unread:
             self.on_unread(name, error)
 
@@ -121,13 +124,20 @@ class RowConverter:
             return None
 
 
-def _kept_name(column: str) -> str:
-    return f"original_{column}" if column in FIELDS else column
+def original_name(name: str, taken: Container[str]) -> str:
+    """Where a value goes when its name is needed. An earlier run may have made `original_` too."""
+    name = f"original_{name}"
+    return original_name(name, taken) if name in taken else name
+
+
+def _kept_name(column: str, taken: Container[str]) -> str:
+    return original_name(column, taken) if column in FIELDS else column
 
 
 def _carried_name(column: str, columns: Columns) -> str:
     # Once written out, an export's `source` would be taken for the site.
-    return "client" if columns.export and column == "source" else _kept_name(column)
+    is_client = columns.export and column == "source"
+    return "client" if is_client else _kept_name(column, columns.others)
 
 
 def _joined_time(cells: list[Any]) -> Any:
@@ -148,7 +158,8 @@ def to_record(document: Document) -> dict[str, Any]:
     if document.time:
         record["time"] = document.time.isoformat()
     for name, value in document.extra.items():
-        record[_kept_name(str(name))] = value if type(value) is str else json_ready(value)
+        kept_as = _kept_name(str(name), document.extra)
+        record[kept_as] = value if type(value) is str else json_ready(value)
     return record
 
 

@@ -11,6 +11,7 @@ from yaodian.categories.labels import SEPARATOR, tidy
 from yaodian.document import Document
 from yaodian.formats import Reader, to_record
 from yaodian.formats.columns import FIELDS
+from yaodian.formats.records import original_name
 from yaodian.library.urls import host_of
 from yaodian.text import fold
 
@@ -48,8 +49,8 @@ class Entry:
         model its own mistakes: the library's findings go with the extra fields."""
         values = self.category, self.tech, self.tech_score, list(self.keywords), self.story
         findings = dict(zip(_FINDINGS, values, strict=True))
-        own = self.document.extra.items()
-        extra = {f"original_{name}" if name in findings else name: value for name, value in own}
+        own = self.document.extra
+        extra = {original_name(n, own) if n in findings else n: value for n, value in own.items()}
         label = self.category if self.corrected else self.document.label
         return replace(self.document, label=label, extra=extra | findings)
 
