@@ -221,3 +221,24 @@ def test_a_second_round_keeps_the_first_original_label(tmp_path, cli):
             "original_original_likes": "很多",
         }
     ]
+
+
+def test_a_rerun_leaves_no_earlier_code_beside_a_new_label(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("id,text\n1,……\n2,硅片降价\n", "utf-8")
+
+    def run(label, **details):
+        blank = {"label": None, "score": 0, "alternatives": []}
+        explained = {"evidence": []} if "evidence" in details else {}
+        results = [blank | explained, blank | {"label": label, "score": 1} | details]
+        write_results(path, zip(list(read(path)), results, strict=True))
+        header, _, row = csv_rows(path)
+        return dict(zip(header[5:], row[5:], strict=True))
+
+    assert run("光伏", code="E1", evidence=["硅片"]) == {"evidence": "硅片", "code": "E1"}
+    assert run("光伏", code="E2", evidence=["降价"]) == {"evidence": "降价", "code": "E2"}
+    assert run("财经") == {
+        "previous_label": "光伏",
+        "previous_evidence": "降价",
+        "previous_code": "E2",
+    }
