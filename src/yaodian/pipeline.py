@@ -142,7 +142,8 @@ class Pipeline:
         labels = self.labels
         if label in labels:
             return label
-        names = {fold(name): name for name in labels} | _spellings(self._given_classifier)
+        given = self._given_classifier
+        names = spellings(labels, given.model.origin) | _spellings(given)
         return names.get(fold(label), label)
 
     def tech_of(self, label: str) -> bool | None:

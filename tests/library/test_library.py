@@ -269,3 +269,10 @@ def test_own_fields_named_like_findings_are_all_kept(library):
     [document] = library
     kept = [document.extra[f"{'original_' * n}story"] for n in range(3)]
     assert kept == [1, "首发", "连载"]
+
+
+def test_a_class_that_a_correction_made_is_known_by_its_last_level(library):
+    library.add([{"id": "a", "text": "钙钛矿组件效率提高"}, {"id": "b", "text": "硅片价格回落"}])
+    library.label("a", "科技/光伏", refile=False)
+    library.label("b", "光伏", refile=False)
+    assert (library.get("b").category, library.get("b").tech) == ("科技/光伏", True)
