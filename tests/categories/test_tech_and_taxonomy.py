@@ -122,3 +122,16 @@ def test_nested_classes_are_refused_and_not_dropped():
     for source in tree, {"能源": {"光伏": ["硅片"]}, "体育": []}:
         with pytest.raises(InputError, match=r"class 1 .* parent/child"):
             Classifier.from_taxonomy(source)
+
+
+def test_a_correction_of_the_sections_outweighs_the_technology_terms():
+    deal = Document(
+        title="大模型公司砚舟完成融资，将采购人工智能芯片",
+        text="砚舟研发开源大模型、智能体和云计算软件，新资金用于购买GPU、扩建数据中心和算力集群。"
+        "公司的语音识别算法已用在智能手机、机器人和自动驾驶系统上。",
+        label="财经",
+    )
+    other = "新款手机搭载三纳米处理器，操作系统也已升级"
+    assert TechDetector().predict(deal).tech
+    detector = TechDetector(Classifier.sections().update([deal]))
+    assert [verdict.tech for verdict in detector.predict_many([deal, other])] == [False, True]

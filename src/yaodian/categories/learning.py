@@ -11,15 +11,16 @@ import numpy as np
 
 from yaodian.batching import map_batches
 from yaodian.categories.centroid import CentroidModel, count_words, joined_levels
-from yaodian.categories.features import Counts, count_features, fingerprints, joined
+from yaodian.categories.features import Counts, cleaned, count_features, fingerprints, joined
 from yaodian.categories.holdout import HeldOut, folds
-from yaodian.categories.labels import MOST_CLASSES, spellings, tidy
+from yaodian.categories.labels import MOST_CLASSES, SECTIONS, is_tech_label, spellings, tidy
 from yaodian.categories.linear import LinearModel
 from yaodian.categories.linear_training import train_linear
 from yaodian.categories.linear_update import update_linear
+from yaodian.categories.tech import most_added
 from yaodian.document import Document
 from yaodian.errors import InputError, LimitError, OptionError
-from yaodian.kernels import Ints
+from yaodian.kernels import Doubles, Ints
 from yaodian.text import fold
 
 log = logging.getLogger("yaodian")
@@ -30,6 +31,10 @@ METHODS = ("linear", "centroid")
 LONGEST_LABEL = 300
 # Sparse matrices are indexed with 32 bits.
 MOST_CHARS = 800_000_000
+# An update's usual margin covers this much of what the technology detector adds, in log odds.
+_SPARE_MARGIN = 2.0
+# Margins are soft: an update gives about this share of any further lead that is asked for.
+_SHARE_GIVEN = 0.5
 
 
 class Lessons:
@@ -127,7 +132,25 @@ def update(model: Model, documents: Iterable[Document], workers: int | None) -> 
     lessons = Lessons(documents, model)
     if isinstance(model, CentroidModel):
         return model.updated(joined_levels(lessons.read(count_words, workers)), *lessons.classes())
+    if model.origin == "sections":
+        return _update_sections(model, lessons, workers)
     return update_linear(model, lessons.counts(workers, model.keeps_noise), *lessons.classes())
+
+
+def _update_sections(model: LinearModel, lessons: Lessons, workers: int | None) -> LinearModel:
+    """The detector adds to this model's odds. So a document of another section must beat
+    technology by that much more, or `tech` would overrule the correction."""
+
+    def read(batch: list[Document]) -> tuple[Counts, Doubles]:
+        noise = model.keeps_noise
+        return count_features(batch, keep_noise=noise), most_added(cleaned(batch, noise))
+
+    counts, added = zip(*lessons.read(read, workers), strict=True)
+    label, labels = lessons.classes()
+    is_other_section = np.array([name in SECTIONS and not is_tech_label(name) for name in labels])
+    excess = np.maximum(np.concatenate(added) - _SPARE_MARGIN, 0)
+    tech_bonus = excess / _SHARE_GIVEN * is_other_section[label]
+    return update_linear(model, joined(counts), label, labels, tech_bonus)
 
 
 def _train_centroid(

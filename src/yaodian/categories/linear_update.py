@@ -11,12 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from yaodian.categories.features import Counts, fingerprints, joined, selected
+from yaodian.categories.labels import is_tech_label
 from yaodian.categories.linear import Encoded, LinearModel, as_stored
 from yaodian.categories.linear_training import MOST_FEATURES, commonest, stored_weights
 from yaodian.categories.margins import RIVALS, Demands, learn_margins
 from yaodian.categories.replay import Replay
 from yaodian.categories.sparse import UNKNOWN, Rows, best_columns
-from yaodian.kernels import Floats, Ints
+from yaodian.kernels import Doubles, Floats, Ints
 
 # The lead over its best rival that a class should have, as log odds.
 MARGIN = 4.0
@@ -31,14 +32,22 @@ _CHUNK_SCORES = 4_000_000
 
 
 def update_linear(
-    model: LinearModel, counts: Counts, label: Ints, labels: Sequence[str]
+    model: LinearModel,
+    counts: Counts,
+    label: Ints,
+    labels: Sequence[str],
+    tech_bonus: Doubles | None = None,
 ) -> LinearModel:
-    """`labels` starts with the model's own."""
+    """`labels` starts with the model's own. Each document's class must win its margin even if
+    technology gets the document's `tech_bonus`, in log odds."""
     model = _with_features(_with_classes(model, labels), counts)
     replay = model.replay.without(fingerprints(counts.doc_start, counts.key))
     is_new = np.arange(len(label) + len(replay.label)) < len(label)
     everything = joined([counts, replay.counts])
-    demands = _demands(model, everything, np.concatenate([label, replay.label]), is_new)
+    bonus = np.zeros(len(is_new), np.float32)
+    if tech_bonus is not None:
+        bonus[is_new] = tech_bonus
+    demands = _demands(model, everything, np.concatenate([label, replay.label]), is_new, bonus)
     features, dimensions = len(model.keys), len(model.head)
     rows = _side_by_side(model.encode(everything), features)
     change = learn_margins(rows, demands, len(labels), features + dimensions + 1).T.tocsr()
@@ -83,11 +92,15 @@ def _with_features(model: LinearModel, counts: Counts) -> LinearModel:
     )
 
 
-def _demands(model: LinearModel, counts: Counts, label: Ints, is_new: np.ndarray) -> Demands:
+def _demands(
+    model: LinearModel, counts: Counts, label: Ints, is_new: np.ndarray, tech_bonus: Floats
+) -> Demands:
+    is_tech = np.array([is_tech_label(name) for name in model.labels])
     docs = np.arange(len(label))
     classes, logits = [], []
     for part in np.array_split(docs, 1 + len(docs) * len(model.labels) // _CHUNK_SCORES):
         scores = model.logits(model.encode(selected(counts, part)))
+        scores[:, is_tech] += tech_bonus[part, None]
         ranked = scores.copy()
         # Classes that the update strengthens are rivals of every document, or they would spread.
         ranked[:, np.unique(label[is_new])[: RIVALS // 2]] += 1e3

@@ -136,9 +136,7 @@ class TechDetector:
     def _odds(self, scores: Floats, text: Text) -> Doubles:
         """Probabilities add up over classes. Of cosines the greatest stands for its side, so that
         a threshold of 0.5 is the paper's own rule."""
-        sizes = np.diff(text.doc_start)
-        discount = np.interp(sizes, (_POST_CHARS, _ARTICLE_CHARS), (0, NEIGHBOUR_DISCOUNT))
-        weighed = scores * np.exp(-np.outer(discount, self._is_neighbour)) + 1e-30
+        weighed = scores * np.exp(-np.outer(_neighbour_discount(text), self._is_neighbour)) + 1e-30
         pool = np.sum if self._model.method == "linear" else np.max
         odds = pool(weighed[:, self._is_tech], 1) / pool(weighed[:, ~self._is_tech], 1)
         return odds * np.exp(self._head_start)
@@ -156,6 +154,17 @@ class TechDetector:
         # Terms are shown whole, however the dictionary would cut them.
         analyzer = Analyzer(words=sorted(set(terms))) if terms else None
         return telling_words(document, places, shares if is_tech else -shares, analyzer)
+
+
+def _neighbour_discount(text: Text) -> Doubles:
+    sizes = np.diff(text.doc_start)
+    return np.interp(sizes, (_POST_CHARS, _ARTICLE_CHARS), (0, NEIGHBOUR_DISCOUNT))
+
+
+def most_added(text: Text) -> Doubles:
+    """The most that the detector adds to the sections' log odds of technology, by document."""
+    by_terms = _built_in_vocabulary().weighed(text).totals(len(text.body_start))
+    return by_terms + _neighbour_discount(text) + HEAD_START
 
 
 @cache
