@@ -178,3 +178,67 @@ def test_training_that_would_overwrite_its_input_saves_no_model(tmp_path, cli):
 def test_help_shows_no_value_after_a_switch(cli):
     shown = cli("tech", "--help").out
     assert "--only" in shown and "<bool>" not in shown
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
+def test_inputs_that_name_their_columns_differently_are_read_back(tmp_path, kind):
+    chinese, english, joined = tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / f"c.{kind}"
+    chinese.write_text("编号,标题,正文,类别,点赞数\n007,花展,今天开幕,文化,3\n", "utf-8")
+    english.write_text("id,title,text,label,likes\nb1,Derby,A draw,sport,5\n", "utf-8")
+    write_results(joined, ((document, {"length": 1}) for document in read(chinese, english)))
+    assert [(d.id, d.title, d.text, d.label, d.likes) for d in read(joined)] == [
+        ("007", "花展", "今天开幕", "文化", 3),
+        ("b1", "Derby", "A draw", "sport", 5),
+    ]
+
+
+def test_one_row_without_an_id_costs_the_others_nothing(tmp_path):
+    given, written = tmp_path / "a.csv", tmp_path / "b.csv"
+    given.write_text("编号,正文\nA7,花展开幕\n,门票售罄\n", "utf-8")
+    write_results(written, ((document, {"id": document.id}) for document in read(given)))
+    assert [document.id for document in read(written)] == ["A7", "a.csv:3"]
+
+
+def test_a_carried_column_does_not_become_a_label(tmp_path):
+    path = tmp_path / "a.csv"
+    corrected = Document(text="花展开幕", label="文化", extra={"category": "文化"})
+    guessed = Document(text="门票售罄", extra={"category": "旅游"})
+    write_results(path, [(corrected, {"length": 4}), (guessed, {"length": 4})])
+    assert [document.label for document in read(path)] == ["文化", None]
+
+
+def test_a_second_round_keeps_the_first_original_label(tmp_path, cli):
+    header = "text,label,original_label,yaodian_label,likes,original_likes"
+    (tmp_path / "a.csv").write_text(f"{header}\n花展,二审,初审,终审,很多,不少\n", "utf-8")
+    assert cli("convert", tmp_path / "a.csv").records == [
+        {
+            "id": "a.csv:2",
+            "text": "花展",
+            "label": "终审",
+            "original_label": "初审",
+            "original_original_label": "二审",
+            "original_likes": "不少",
+            "original_original_likes": "很多",
+        }
+    ]
+
+
+def test_a_rerun_leaves_no_earlier_code_beside_a_new_label(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("id,text\n1,……\n2,硅片降价\n", "utf-8")
+
+    def run(label, **details):
+        blank = {"label": None, "score": 0, "alternatives": []}
+        explained = {"evidence": []} if "evidence" in details else {}
+        results = [blank | explained, blank | {"label": label, "score": 1} | details]
+        write_results(path, zip(list(read(path)), results, strict=True))
+        header, _, row = csv_rows(path)
+        return dict(zip(header[5:], row[5:], strict=True))
+
+    assert run("光伏", code="E1", evidence=["硅片"]) == {"evidence": "硅片", "code": "E1"}
+    assert run("光伏", code="E2", evidence=["降价"]) == {"evidence": "降价", "code": "E2"}
+    assert run("财经") == {
+        "previous_label": "光伏",
+        "previous_evidence": "降价",
+        "previous_code": "E2",
+    }
