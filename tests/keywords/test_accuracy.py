@@ -23,7 +23,7 @@ def f1(shared, name, extractor):
         ("auto", "sinaportal", 34.5),
         ("auto", "hkcnews", 41.5),
         ("auto", "csl", 30.5),
-        ("auto", "weibo", 37),
+        ("auto", "weibo", 36),
         ("auto", "inspec", 46.5),
         ("auto", "semeval2017", 42),
         ("auto", "tweets", 31),

@@ -66,6 +66,12 @@ def test_overall_by_group(cli, tmp_path, method, by, expected):
     assert records[0]["keywords"][0]["documents"] == 2
 
 
+def test_a_list_names_its_group_in_plain_words(cli, tmp_path):
+    path = tmp_path / "desks.jsonl"
+    path.write_text('{"text": "候鸟", "desks": ["环境", "本地"]}\n', "utf-8")
+    assert cli("keywords", path, "--overall", "--by", "desks").records[0]["id"] == "环境, 本地"
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

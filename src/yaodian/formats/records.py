@@ -180,4 +180,6 @@ def json_ready(value: Any) -> Any:
 def field_text(document: Document, name: str) -> str | None:
     """A field, or a column of the row that the document came from, as the name of a group."""
     value = to_record(document).get(name, (document.row or {}).get(name))
+    if isinstance(value, list | tuple):
+        value = ", ".join(map(str, value))
     return None if value is None or value == "" else str(value)

@@ -83,7 +83,8 @@ def join_foreign_names(chars: Chars, tokens: Tokens, foreign: Bools) -> Bools:
     first = word_first = 0
     for at in range(1, len(start) - 1):
         size = end[at] - start[word_first]
-        if size <= LONGEST_FOREIGN_WORD and _are_fragments(tokens, at - 1, at):
+        by_a_dot = first != word_first or key[at + 1] == ord("·")
+        if size <= LONGEST_FOREIGN_WORD and _are_fragments(tokens, at - 1, at, by_a_dot):
             continues[at] = True
         elif key[at] == ord("·") and end[at + 1] - start[first] <= LONGEST_DOTTED_NAME:
             han = wide(chars[start[at] - 1]) - FIRST_HAN
@@ -100,9 +101,12 @@ def join_foreign_names(chars: Chars, tokens: Tokens, foreign: Bools) -> Bools:
 
 
 @inner
-def _are_fragments(tokens: Tokens, left: int, right: int) -> bool:
+def _are_fragments(tokens: Tokens, left: int, right: int, by_a_dot: bool) -> bool:
     if not tokens.flags[left] & tokens.flags[right] & FOREIGN or tokens.flags[right] & SPACED:
         return False
+    # Elsewhere two people's names may stand side by side, but not so as one part of a full name.
+    if by_a_dot and tokens.tag[left] == tokens.tag[right] == PERSON:
+        return True
     return _is_fragment(tokens, left) or _is_fragment(tokens, right)
 
 
