@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SHARED, best_seconds, load, print_table
+from benchmarks.harness import SHARED, best_seconds, load, print_table, raced
 from yaodian import Classifier, Document, TechDetector
 from yaodian.text.characters import to_string
 
@@ -24,15 +24,16 @@ def predict() -> None:
 
     dev = load("classify/thuc.dev")
     texts = [f"{document.title}\n{document.text}" for document in dev]
-    peer = best_seconds(lambda: deque(map(rjieba.cut, texts), 0), 7)
     models = {
         "trained on thuc": Classifier.train(load("classify/thuc.train")),
         "built-in sections": Classifier.sections(),
         "built-in tech": TechDetector(),
     }
-    times = {"`rjieba.cut` alone": peer}
+    works = {"`rjieba.cut` alone": lambda: deque(map(rjieba.cut, texts), 0)}
     for name, model in models.items():
-        times[name] = best_seconds(lambda model=model: deque(model.predict_many(dev), 0), 7)
+        works[name] = lambda model=model: deque(model.predict_many(dev), 0)
+    times = dict(zip(works, raced(list(works.values())), strict=True))
+    peer = times["`rjieba.cut` alone"]
     rows = ([name, f"{1e6 * t / len(dev):.0f}", f"{peer / t:.1f}"] for name, t in times.items())
     print_table(("thuc.dev", "µs an article", "speed"), rows)
 

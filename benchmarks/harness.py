@@ -34,6 +34,12 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def raced(works: Sequence[Callable[[], object]], rounds: int = 15) -> list[float]:
+    """Each one's least CPU time. They take turns, so a slow spell of the machine hits them all."""
+    times = [[best_seconds(work, 1) for work in works] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
 def process(*command, repeats: int = 1, **environment: str) -> tuple[str, str]:
     """Wall-clock time and peak memory."""
     times = []

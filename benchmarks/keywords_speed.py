@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks import keywords_peers as peers
-from benchmarks.harness import best_seconds, load, print_table, process
+from benchmarks.harness import load, print_table, process, raced
 from yaodian.formats import to_record, write_records
 from yaodian.keywords import KeywordExtractor
 
@@ -23,14 +23,12 @@ YAODIAN = (sys.executable, "-m", "yaodian", "keywords")
 def race(method: str, name: str, rival: str):
     documents, extractor = load(name), KeywordExtractor(method)
     peer = (peers.CHINESE | peers.ENGLISH)[rival]
-    theirs, batch, single = (
-        1e6 * best_seconds(work, 5) / len(documents)
-        for work in (
-            lambda: deque((peer(document, 10) for document in documents), 0),
-            lambda: deque(extractor.extract_many(documents), 0),
-            lambda: deque(map(extractor.extract, documents), 0),
-        )
+    works = (
+        lambda: deque((peer(document, 10) for document in documents), 0),
+        lambda: deque(extractor.extract_many(documents), 0),
+        lambda: deque(map(extractor.extract, documents), 0),
     )
+    theirs, batch, single = (1e6 * seconds / len(documents) for seconds in raced(works))
     ours = (f"{micros:.0f} µs, {theirs / micros:.1f}×" for micros in (batch, single))
     return f"`{method}`", name, f"{rival}, {theirs:.0f} µs", *ours
 

@@ -151,7 +151,7 @@ class KeywordExtractor:
         return isinstance(self.method, LearnsFromCollection) and self.method.needs_collection
 
     def _analyze(self, batch: list[Document]) -> Analysis:
-        analysis = self.analyzer.analyze(batch)
+        analysis = self.analyzer.analyze(batch, english_tags=self.method.reads_english_tags)
         if len(self._tag_keys):
             analysis.flags[np.isin(analysis.key, self._tag_keys)] |= STANDS_ALONE
         return analysis

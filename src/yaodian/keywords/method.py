@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from yaodian.text import Analysis
 
 class Method(ABC):
     """Frozen options, and a way to score a batch's phrases."""
+
+    reads_english_tags: ClassVar[bool] = True
 
     @abstractmethod
     def rank(self, analysis: Analysis) -> Ranking: ...

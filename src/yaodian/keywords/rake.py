@@ -82,6 +82,8 @@ def _ranking(analysis: Analysis, scored: _Scored, word_score: Doubles, mean: boo
 
 @dataclass(frozen=True)
 class Rake(Method):
+    reads_english_tags = False
+
     def rank(self, analysis: Analysis) -> Ranking:
         scored = _score_words(analysis)
         return _ranking(analysis, scored, scored.word_score, mean=False)
@@ -89,6 +91,7 @@ class Rake(Method):
 
 @dataclass(frozen=True)
 class RakeMean(LearnsFromCollection):
+    reads_english_tags = False
     # Each word's summed score in the collection; None until one is given.
     totals: Mapping[int, float] | None = field(default=None, repr=False)
 

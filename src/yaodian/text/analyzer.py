@@ -94,11 +94,13 @@ class Analyzer:
             word_list(words, "words"), word_list(stop, "stop"), name_groups(synonyms, "synonyms")
         )
 
-    def analyze(self, documents: Sequence[Document]) -> Analysis:
+    def analyze(self, documents: Sequence[Document], *, english_tags: bool = True) -> Analysis:
+        """Without `english_tags`, which take a fifth of the time, English words pass as names."""
         text = clean(documents)
         lexicon = built_in_lexicon()
         tokens = find_words(text.chars, text.kinds, lexicon, self._vocabulary.words)
-        tag_english(text.chars, tokens, tagger_weights())
+        if english_tags:
+            tag_english(text.chars, tokens, tagger_weights())
         doc_token = tokens.start.searchsorted(text.doc_start).astype(np.int32)
         idf = _describe(tokens, doc_token, text.body_start, lexicon.words, self._default_stop)
         if len(self._vocabulary.key) or len(self._vocabulary.stop_is_plural):
