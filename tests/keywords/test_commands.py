@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -119,3 +121,11 @@ def test_scoring():
 def test_the_interval_of_a_fair_coin():
     # The standard error of 400 tosses is 0.025.
     assert mean_interval([0, 1] * 200) == pytest.approx((0.5, 0.451, 0.549), abs=0.006)
+
+
+def test_a_run_on_compiled_code_does_not_wait_for_scipy():
+    command = [sys.executable, "-X", "importtime", "-m", "yaodian", "keywords", "--text", "候鸟"]
+    for _ in ("to compile", "to load"):
+        imports = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
+    assert "yaodian.keywords" in imports
+    assert "scipy.linalg" not in imports

@@ -35,7 +35,8 @@ def segment(atoms: Tokens, words: Words, user_words: Trie) -> tuple[Bools, Bools
     cost_from = np.zeros(count + 1, np.float64)
     word_end = np.empty(count, np.int32)
     word_tag = np.empty(count, np.uint8)
-    has_user_words = bool(user_words.any())
+    # An empty table has two slots. `any` would make every run import SciPy's linear algebra.
+    has_user_words = len(user_words) > 2 or bool(user_words[0] | user_words[1])
     for at in range(count - 1, -1, -1):
         if at >= FETCH_AHEAD and atoms.tag[at - FETCH_AHEAD] == NEW_WORD:
             key = atoms.key[at - FETCH_AHEAD]
