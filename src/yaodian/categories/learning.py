@@ -11,7 +11,15 @@ import numpy as np
 
 from yaodian.batching import map_batches
 from yaodian.categories.centroid import CentroidModel, count_words, joined_levels
-from yaodian.categories.features import Counts, cleaned, count_features, fingerprints, joined
+from yaodian.categories.features import (
+    Counts,
+    cleaned,
+    count_features,
+    count_grams,
+    fingerprints,
+    joined,
+    read_grams,
+)
 from yaodian.categories.holdout import HeldOut, folds
 from yaodian.categories.labels import MOST_CLASSES, SECTIONS, is_tech_label, spellings, tidy
 from yaodian.categories.linear import LinearModel
@@ -142,8 +150,8 @@ def _update_sections(model: LinearModel, lessons: Lessons, workers: int | None) 
     technology by that much more, or `tech` would overrule the correction."""
 
     def read(batch: list[Document]) -> tuple[Counts, Doubles]:
-        noise = model.keeps_noise
-        return count_features(batch, keep_noise=noise), most_added(cleaned(batch, noise))
+        text = cleaned(batch, model.keeps_noise)
+        return count_grams(read_grams(batch, text)), most_added(text)
 
     counts, added = zip(*lessons.read(read, workers), strict=True)
     label, labels = lessons.classes()

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yaodian.batching import map_batches
 from yaodian.document import Document
-from yaodian.events.contents import contents_of
 from yaodian.events.coverage import coverage
 from yaodian.events.markup import READ_CHARS
 from yaodian.events.passages import SHORTEST_SENTENCE, TITLE_WIDTH, as_title, passages, width
+from yaodian.events.vectors import features_in, vectors_of
 from yaodian.keywords import KeywordExtractor
 from yaodian.text import Analyzer, tags
 
@@ -65,7 +66,7 @@ def describe(
 
 def _ignored(headlines: list[str], analyzer: Analyzer) -> set[str]:
     """Those that hold nothing but the user's stop words, such as a column's name."""
-    if not headlines:
+    if not (headlines and analyzer.has_user_stop_words):
         return set()
     found = analyzer.analyze([Document(text=line) for line in headlines])
     is_stopped = found.flags & tags.USER_STOP != 0
@@ -96,7 +97,9 @@ def _scores(
     covered: list[float] = []
     if any(sizes):
         flat = list(chain.from_iterable(compared))
-        rows = contents_of((Document(text=p.text) for p in flat), analyzer, workers).words
+        texts = (Document(text=passage.text) for passage in flat)
+        features = map_batches(lambda batch: features_in(analyzer.analyze(batch)), texts, workers)
+        rows = vectors_of(list(features))
         labels = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         covered = coverage(rows, labels, np.array([p.post for p in flat])).round(5).tolist()
     for found, (start, end) in zip(events, pairwise(np.cumsum([0, *sizes])), strict=True):

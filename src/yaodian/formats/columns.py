@@ -135,8 +135,11 @@ def understand(names: Sequence[str], chosen: Mapping[str, str]) -> Columns:
     return Columns(in_order, others, export, tuple(spares["time"]), tuple(spares["text"]))
 
 
-def missing_column(names: Sequence[str], chosen: Mapping[str, str]) -> InputError | None:
-    """Why documents cannot be read from these columns, if they cannot."""
+def missing_column(
+    names: Sequence[str], chosen: Mapping[str, str], remedy: str = ""
+) -> InputError | None:
+    """Why documents cannot be read from these columns, if they cannot. `remedy` is for callers
+    that have no --column option."""
     columns = understand(names, chosen)
     absent = [name for field, name in chosen.items() if name and field not in columns.fields]
     if columns.has_text and not absent:
@@ -146,9 +149,8 @@ def missing_column(names: Sequence[str], chosen: Mapping[str, str]) -> InputErro
         return MissingColumnError(
             f"there is no column {absent[0]!r}; the columns are {listed}", names
         )
-    return MissingColumnError(
-        f"no text column among {listed}; name it with --column text=NAME{_by_number(names)}", names
-    )
+    remedy = remedy or f"name it with --column text=NAME{_by_number(names)}"
+    return MissingColumnError(f"no text column among {listed}; {remedy}", names)
 
 
 def _by_number(names: Sequence[str]) -> str:

@@ -51,10 +51,8 @@ def _document(item: Any, number: str, converter: RowConverter) -> Document:
     columns = converter.columns(row)
     # A record with only an id is an empty document; one with unknown names hides its text there.
     is_suspect = columns.others and (not columns.has_text or converter.chosen)
-    if is_suspect and (error := missing_column(list(row), converter.chosen)):
-        raise InputError(
-            str(error).replace("with --column text=NAME", "'text'").split(", or if")[0]
-        )
+    if is_suspect and (error := missing_column(list(row), converter.chosen, "name it 'text'")):
+        raise InputError(str(error))
     return converter.convert(row, number)
 
 

@@ -94,6 +94,10 @@ class Analyzer:
             word_list(words, "words"), word_list(stop, "stop"), name_groups(synonyms, "synonyms")
         )
 
+    @property
+    def has_user_stop_words(self) -> bool:
+        return len(self._vocabulary.stop_is_plural) > 0
+
     def analyze(self, documents: Sequence[Document], *, english_tags: bool = True) -> Analysis:
         """Without `english_tags`, which take a fifth of the time, English words pass as names."""
         text = clean(documents)
@@ -103,7 +107,7 @@ class Analyzer:
             tag_english(text.chars, tokens, tagger_weights())
         doc_token = tokens.start.searchsorted(text.doc_start).astype(np.int32)
         idf = _describe(tokens, doc_token, text.body_start, lexicon.words, self._default_stop)
-        if len(self._vocabulary.key) or len(self._vocabulary.stop_is_plural):
+        if len(self._vocabulary.key) or self.has_user_stop_words:
             _apply_vocabulary(tokens, self._vocabulary, lexicon.words, self._default_stop)
         return Analysis(text, doc_token, *tokens, idf)
 
